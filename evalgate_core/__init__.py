@@ -1,0 +1,1 @@
+"""Everything EvalGate does apart from drawing pages. Never imports Streamlit."""

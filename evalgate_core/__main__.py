@@ -1,0 +1,3 @@
+from evalgate_core.cli.main import main
+
+main()

@@ -1,0 +1,52 @@
+"""The entry point: finds the command, and turns failures into a message and exit status 2."""
+
+import sys
+import traceback
+from importlib import import_module
+
+import typer
+
+from evalgate_core.errors import EvalGateError
+
+# Each is `module:name` in this package: a function, or a Typer of subcommands.
+COMMANDS = {
+    "app": "app:app",
+    "signup": "accounts:signup",
+    "reset-password": "accounts:reset_password",
+    "check": "check:check",
+    "compare": "compare:compare",
+    "agreement": "agreement:agreement",
+    "models": "models:models",
+    "spec": "spec:spec",
+    "backup": "backup:backup",
+    "restore": "backup:restore",
+}
+EXIT_BAD_INPUT = 2
+
+
+def build_cli(names: list[str]) -> typer.Typer:
+    cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    cli.callback(help="Is this prompt or agent change safe to release?")(lambda: None)
+    for name in names:
+        module, attribute = COMMANDS[name].split(":")
+        command = getattr(import_module(f"{__package__}.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            cli.add_typer(command, name=name)
+        else:
+            cli.command(name)(command)
+    return cli
+
+
+def main() -> None:
+    arguments = sys.argv[1:] or ["app"]
+    # Importing only the command that was asked for keeps `check` quick to start.
+    names = [arguments[0]] if arguments[0] in COMMANDS else list(COMMANDS)
+    try:
+        build_cli(names)(arguments, prog_name="evalgate")
+    except (EvalGateError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(EXIT_BAD_INPUT)
+    except Exception:
+        # Python's own status for a crash is 1, which a CI job would read as Block.
+        traceback.print_exc()
+        sys.exit(EXIT_BAD_INPUT)

@@ -1,0 +1,1 @@
+"""The records that every layer passes around: cases, prompts, responses, judgements and runs."""

@@ -1,0 +1,32 @@
+"""Failures that a person can act on."""
+
+from pydantic import ValidationError
+
+_LONGEST_QUOTED_VALUE = 60
+
+
+class EvalGateError(Exception):
+    """A failure whose message is written for the user. Pages show it; commands exit 2 with it."""
+
+
+class InputError(EvalGateError):
+    """A file, form or argument that cannot be used as given."""
+
+
+class SettingsError(EvalGateError):
+    """A setting that is missing, contradictory or unsafe."""
+
+
+def explain(error: ValidationError) -> str:
+    """Every problem that validation found, as one line that names each field and bad value."""
+    problems = []
+    for problem in error.errors(include_url=False):
+        field = ".".join(part for part in problem["loc"] if isinstance(part, str))
+        if problem["type"] == "value_error":
+            cause = str(problem["ctx"]["error"])
+        elif problem["type"] == "missing":
+            cause = "is required"
+        else:
+            cause = f"{problem['msg']}, not {repr(problem['input'])[:_LONGEST_QUOTED_VALUE]}"
+        problems.append(f"{field}: {cause}" if field else cause)
+    return "; ".join(problems)

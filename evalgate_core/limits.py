@@ -1,0 +1,8 @@
+"""The sizes past which input is refused."""
+
+MAX_CASES = 250_000
+MAX_TEXT_BYTES = 1024 * 1024
+MAX_KEYWORDS = 500
+MAX_FILE_BYTES = 500 * 1024 * 1024
+MAX_JSON_DEPTH = 200
+MAX_NAME_LENGTH = 200
