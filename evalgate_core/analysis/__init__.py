@@ -1,0 +1,1 @@
+"""Figures drawn from runs: metrics, comparisons, agreement and their charts."""

@@ -1,0 +1,40 @@
+"""The run for scripts and for `evalgate compare`: one JSON object, with one result a line."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic_core import to_json
+
+from evalgate_core.domain.runs import Result, Run
+
+
+def pieces(run: Run) -> Iterator[bytes]:
+    about = run.model_dump(exclude={"verdict", "results"})
+    head = to_json({**run.verdict.model_dump(), "headline": run.headline, **about}, indent=2)
+    yield head.removesuffix(b"\n}") + b',\n  "results": ['
+    separator = b"\n    "
+    for result in run.results:
+        yield separator + to_json(_fields(result))
+        separator = b",\n    "
+    yield b"\n  ]\n}\n"
+
+
+def _fields(result: Result) -> dict[str, Any]:
+    case, response = result.case, result.response
+    return {
+        "name": case.name,
+        "trial": response.trial,
+        "outcome": result.outcome,
+        "total": result.total,
+        "scores": vars(result.scores),
+        "latency_ms": response.latency_ms,
+        "cost_usd": response.cost_usd,
+        "unsafe": result.unsafe,
+        "reasons": result.reasons,
+        "holds": result.holds,
+        "concerns": result.concerns,
+        "category": case.category,
+        "priority": case.priority,
+        "fingerprint": result.fingerprint,
+        "judgement": result.judgement,
+    }
