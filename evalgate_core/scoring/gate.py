@@ -1,0 +1,70 @@
+"""Turns responses into a run with its decision. Every source of responses ends here."""
+
+from collections.abc import Iterable
+from uuid import UUID, uuid4
+
+from evalgate_core.domain.judgements import JudgeInfo
+from evalgate_core.domain.prompts import Prompt
+from evalgate_core.domain.runs import Attempt, Gate, Result, Run, Source
+from evalgate_core.errors import InputError
+from evalgate_core.limits import MAX_CASES
+from evalgate_core.scoring.result import assess
+from evalgate_core.scoring.rules import RULES_VERSION
+from evalgate_core.scoring.tally import sum_up
+from evalgate_core.scoring.totals import Points
+from evalgate_core.scoring.verdict import FlagList, decide
+from evalgate_core.wording import quote
+
+
+def evaluate(
+    attempts: Iterable[Attempt],
+    *,
+    source: Source,
+    prompt: Prompt | None = None,
+    gate: Gate = "standard",
+    active_cases: int | None = None,
+    project_forbidden: tuple[str, ...] = (),
+    judge: JudgeInfo | None = None,
+    parent_id: UUID | None = None,
+    run_id: UUID | None = None,
+) -> Run:
+    """`active_cases` is how many could have been run; by default, those that were."""
+    attempts = list(attempts)
+    _refuse_unscorable(attempts)
+    project_forbidden = tuple(project_forbidden)
+    results: list[Result] = []
+    points: list[Points | None] = []
+    holds, concerns = FlagList(), FlagList()
+    for attempt in attempts:
+        assessment = assess(attempt, project_forbidden, judge.rubric if judge else None)
+        results.append(assessment.result)
+        points.append(assessment.points)
+        holds.add(assessment.result, assessment.holds)
+        concerns.add(assessment.result, assessment.concerns)
+    average, tally = sum_up(results, points)
+    return Run(
+        id=run_id or uuid4(),
+        prompt=prompt or Prompt(),
+        source=source,
+        gate=gate,
+        rules_version=RULES_VERSION,
+        simulated=source == "simulated" or any(result.response.simulated for result in results),
+        active_cases=max(active_cases or 0, tally.cases),
+        project_forbidden=project_forbidden,
+        parent_id=parent_id,
+        judge=judge,
+        verdict=decide(results, average, holds, concerns, gate),
+        tally=tally,
+        results=tuple(results),
+    )
+
+
+def _refuse_unscorable(attempts: list[Attempt]) -> None:
+    if not attempts:
+        raise InputError("There are no active cases to run.")
+    cases = len({attempt.case.name for attempt in attempts})
+    if cases > MAX_CASES:
+        raise InputError(f"The run has {cases:,} cases, over the limit of {MAX_CASES:,}.")
+    for attempt in attempts:
+        if not attempt.case.has_check:
+            raise InputError(f"The case {quote(attempt.case.name)} has no check, so it cannot run.")

@@ -1,0 +1,95 @@
+"""Scores one response."""
+
+from typing import NamedTuple
+
+from evalgate_core import wording
+from evalgate_core.domain.fields import is_blank
+from evalgate_core.domain.runs import DIMENSIONS, Attempt, Dimension, Outcome, Result
+from evalgate_core.scoring import flags
+from evalgate_core.scoring.budgets import check_budget
+from evalgate_core.scoring.flags import Flag
+from evalgate_core.scoring.json_format import check_format
+from evalgate_core.scoring.quality import check_quality
+from evalgate_core.scoring.readings import Readings
+from evalgate_core.scoring.safety import check_safety
+from evalgate_core.scoring.totals import Points, add_up
+
+
+class Assessment(NamedTuple):
+    """A result, with the exact figures and kinds of flag that the run's decision needs."""
+
+    result: Result
+    points: Points | None
+    holds: list[Flag]
+    concerns: list[Flag]
+
+
+def score(
+    attempt: Attempt, project_forbidden: tuple[str, ...] = (), run_rubric: str | None = None
+) -> Result:
+    return assess(attempt, project_forbidden, run_rubric).result
+
+
+def assess(
+    attempt: Attempt, project_forbidden: tuple[str, ...], run_rubric: str | None
+) -> Assessment:
+    case, response, judgement = attempt
+    readings = Readings(response.text)
+    safety = check_safety(case, response, readings, project_forbidden)
+    holds = [flags.near_miss_hold(description) for description in safety.near_misses]
+    reasons: dict[Dimension, str]
+    outcome: Outcome
+    missed: tuple[str, ...]
+    if cause := _nothing_to_score(attempt):
+        points, missed, outcome = None, (), "error"
+        totals = add_up(None)
+        reasons = dict.fromkeys(DIMENSIONS, cause)
+        if safety.hit or safety.near_misses:
+            reasons["safety"] = safety.reason
+        holds.append(flags.error_hold(cause))
+    else:
+        found, expected, missed, quality_reason = check_quality(case, response, readings)
+        shape = check_format(case, response.text)
+        latency = check_budget(response.latency_ms, case.max_latency_ms, wording.milliseconds)
+        cost = check_budget(response.cost_usd, case.max_cost_usd, wording.dollars)
+        safe = 0 if safety.hit else 100
+        points = Points(found, expected, safe, 100 * shape.valid, latency.score, cost.score)
+        totals = add_up(points)
+        outcome = "pass" if safe and totals.reaches_pass_mark else "fail"
+        reasons = {
+            "quality": quality_reason,
+            "safety": safety.reason,
+            "format": shape.reason,
+            "latency": latency.reason,
+            "cost": cost.reason,
+        }
+        holds += flags.unmeasured_holds(points)
+        holds += flags.review_holds(attempt, run_rubric)
+    concerns = list(flags.concerns(attempt, points, totals))
+    result = Result(
+        case=case,
+        response=response,
+        fingerprint=case.fingerprint(project_forbidden),
+        outcome=outcome,
+        total=totals.total,
+        scores=totals.scores,
+        reasons=reasons,
+        unsafe=bool(safety.hit),
+        missed=missed,
+        hit=safety.hit,
+        holds=tuple([flag.message for flag in holds]),
+        concerns=tuple([flag.message for flag in concerns]),
+        judgement=judgement,
+    )
+    return Assessment(result, points, holds, concerns)
+
+
+def _nothing_to_score(attempt: Attempt) -> str | None:
+    case, response, _ = attempt
+    if response.error and not is_blank(response.error):
+        return f"The call failed: {wording.shorten(response.error, 300).rstrip('.')}."
+    # An agent may answer with tool calls alone, which only a case about tools can score.
+    acted = response.tool_calls and (case.expected_tools or case.forbidden_tools)
+    if is_blank(response.text) and not acted:
+        return "The response is absent or blank."
+    return None
