@@ -1,0 +1,1 @@
+"""Benchmarks, apart from the test suite. Run them all with `make benchmark`."""
