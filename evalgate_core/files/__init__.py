@@ -1,0 +1,1 @@
+"""Reads case and response files, and writes exports and reports."""

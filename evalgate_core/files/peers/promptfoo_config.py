@@ -1,0 +1,71 @@
+"""Takes the tests out of a promptfoo configuration, each with the defaults that apply to it."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import Any
+
+from evalgate_core.errors import InputError
+from evalgate_core.files.rows import Findings
+from evalgate_core.wording import quote, some
+
+_SET_UP = ("prompts", "providers", "targets", "defaultTest", "scenarios")
+_HOLDS_CHECKS = ("scenarios", "redteam", "extensions")
+
+
+def is_config(record: dict[str, Any]) -> bool:
+    return "tests" in record and any(key in record for key in (*_SET_UP, "assertionTemplates"))
+
+
+def config_tests(config: dict[str, Any], findings: Findings) -> Iterator[tuple[str, Any]]:
+    tests = config["tests"] if isinstance(config["tests"], list) else [config["tests"]]
+    if files := [quote(str(test)) for test in tests if not _is_inline(test)]:
+        if len(files) == len(tests):
+            raise InputError(
+                f"{findings.file} keeps its tests in {some(files)}. Give EvalGate that file itself."
+            )
+        findings.leave_out("tests", f"the tests in {some(files)}, because no other file is read")
+
+    defaults = _resolved(config.get("defaultTest") or {}, config)
+    if not isinstance(defaults, dict):
+        findings.leave_out("defaultTest", f"{quote(str(defaults))}, because no other file is read")
+        defaults = {}
+    for key in config:
+        if key in _HOLDS_CHECKS:
+            findings.leave_out(key, f"everything under {key}")
+    read = ("tests", "defaultTest", "assertionTemplates", *_HOLDS_CHECKS)
+    if unread := [quote(key) for key in config if key not in read]:
+        findings.note(f"Only the tests are read, not {some(unread, 20)}.")
+
+    for number, test in enumerate(tests, 1):
+        if _is_inline(test):
+            yield f"test {number}", _with_defaults(_resolved(test, config), defaults, config)
+
+
+def _is_inline(test: Any) -> bool:
+    return isinstance(test, dict) and "path" not in test
+
+
+def _with_defaults(test: Any, defaults: dict[str, Any], config: dict[str, Any]) -> Any:
+    if not isinstance(test, dict):
+        return test
+    merged = {key: value for key, value in defaults.items() if key != "description"} | test
+    for key in ("vars", "options", "metadata"):
+        if isinstance(defaults.get(key), dict) and isinstance(test.get(key), dict):
+            merged[key] = defaults[key] | test[key]
+    merged["assert"] = []
+    for part in (defaults, test):
+        given = _resolved(part.get("assert") or [], config)
+        merged["assert"] += [
+            _resolved(a, config) for a in (given if type(given) is list else [given])
+        ]
+    return merged
+
+
+def _resolved(value: Any, config: dict[str, Any]) -> Any:
+    """What a `$ref` within this file points to. Any other stays, to be listed as left out."""
+    if not isinstance(value, dict) or not str(value.get("$ref")).startswith("#/"):
+        return value
+    try:
+        return reduce(lambda node, key: node[key], value["$ref"][2:].split("/"), config)
+    except (KeyError, TypeError):
+        return value

@@ -1,0 +1,87 @@
+"""Where a file's bytes come from, and how they become text."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, Self, TextIO
+
+from evalgate_core.errors import InputError
+from evalgate_core.limits import MAX_FILE_BYTES
+
+_BLOCK = 64 * 1024
+# In order of preference: bytes that are valid UTF-8 are never anything else.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file on disk, an upload or pasted cells. It can be read more than once."""
+
+    name: str
+    content: Path | bytes
+    pasted: bool = False
+
+    def __post_init__(self) -> None:
+        content = self.content
+        size = len(content) if isinstance(content, bytes) else content.stat().st_size
+        if size > MAX_FILE_BYTES:
+            raise InputError(f"{self.name} is over the limit of 500 MB a file.")
+
+    @classmethod
+    def from_path(cls, path: Path) -> Self:
+        try:
+            with path.open("rb") as stream:
+                # A pipe can be read only once.
+                return cls(str(path), path if path.is_file() else stream.read(MAX_FILE_BYTES + 1))
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+    @classmethod
+    def from_paste(cls, text: str) -> Self:
+        return cls("Pasted cells", text.encode(errors="replace"), pasted=True)
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix.lower()
+
+    def open(self) -> BinaryIO:
+        content = self.content
+        return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
+
+    def count_lines(self) -> int:
+        with self.open() as stream:
+            return sum(block.count(b"\n") for block in iter(lambda: stream.read(_BLOCK), b""))
+
+    @contextmanager
+    def text(self) -> Iterator[TextIO]:
+        """The text as a stream, so that no copy of a large file is held."""
+        from charset_normalizer import from_bytes
+
+        refusal = InputError(
+            f"{self.name} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8."
+        )
+        matches = from_bytes(
+            self._sample(), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+        )
+        if not matches:
+            raise refusal
+        encoding = min((match.encoding for match in matches), key=_ENCODINGS.index)
+        encoding = encoding.replace("utf_8", "utf_8_sig")
+        with io.TextIOWrapper(self.open(), encoding, newline="") as stream:
+            try:
+                yield stream
+            except UnicodeError:
+                raise refusal from None
+
+    def _sample(self) -> bytes:
+        """The first stretch that is not plain ASCII, ending between two characters."""
+        blocks: list[bytes] = []
+        with self.open() as stream:
+            while block := stream.read(_BLOCK):
+                if blocks or not block.isascii():
+                    blocks.append(block)
+                    if block[-2:].isascii():
+                        break
+        return b"".join(blocks)

@@ -1,0 +1,86 @@
+"""The one way in for every table: CSV, TSV, XLSX, JSON, JSON Lines, YAML and pasted cells."""
+
+from collections.abc import Iterator, Sequence
+
+from evalgate_core.errors import InputError
+from evalgate_core.files.cells import as_text
+from evalgate_core.files.columns import squash
+from evalgate_core.files.delimited import delimited_rows
+from evalgate_core.files.json_rows import json_rows
+from evalgate_core.files.rows import Findings, IsColumn, Row
+from evalgate_core.files.source import Source
+from evalgate_core.limits import MAX_CASES
+from evalgate_core.wording import quote, some
+
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def read_rows(source: Source, is_column: IsColumn, findings: Findings) -> Iterator[Row]:
+    """The rows, one at a time. `is_column` knows a header's cells, which tells it from a title."""
+    # Counting first refuses a file that is too long before anything is built from it.
+    if source.count_lines() > MAX_CASES:
+        for _ in _limited(source, is_column, Findings(findings.file)):
+            pass
+    return _limited(source, is_column, findings)
+
+
+def read_columns(source: Source, names: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each row's place, and the text of the named columns. A cell that is absent is blank."""
+    findings = Findings(source.name)
+    wanted = [squash(name) or name for name in names]
+    headers: dict[str, str] = {}
+    for row in read_rows(source, lambda header: squash(header) in wanted, findings):
+        keys = [squash(header) or header for header in row.headers]
+        headers.update(zip(keys, row.headers, strict=True))
+        if twice := [name for name, key in zip(names, wanted, strict=True) if keys.count(key) > 1]:
+            raise findings.stop(row.place, f"two columns are named {quote(twice[0])}")
+        cells = dict(zip(keys, row.cells, strict=True))
+        try:
+            yield row.place, [as_text(cells.get(key), numbers=True) for key in wanted]
+        except ValueError as error:
+            findings.refuse(row.place, f"a cell {error}")
+    for name, key in zip(names, wanted, strict=True):
+        if key not in headers:
+            found = some([quote(header) for header in headers.values()], 20) or "no rows"
+            raise InputError(f"{source.name} has no column {quote(name)}. It has {found}.")
+    findings.raise_problems()
+
+
+def _limited(source: Source, is_column: IsColumn, findings: Findings) -> Iterator[Row]:
+    for number, row in enumerate(_rows(source, is_column, findings), 1):
+        if number > MAX_CASES:
+            raise InputError(f"{source.name} has more rows than the limit of {MAX_CASES:,} cases.")
+        yield row
+
+
+def _rows(source: Source, is_column: IsColumn, findings: Findings) -> Iterator[Row]:
+    """Content decides the format before the name does, since files are often misnamed."""
+    with source.open() as stream:
+        signature = stream.read(4)
+    if signature == _OLD_OFFICE:
+        raise InputError(
+            f"{source.name} is an old or password-protected workbook. "
+            "Save it as XLSX with no password, or as CSV."
+        )
+    if signature == _ZIP:
+        from evalgate_core.files.workbook import workbook_rows
+
+        yield from workbook_rows(source, is_column, findings)
+        return
+
+    with source.text() as text:
+        opening = text.read(4096).lstrip()
+        text.seek(0)
+        if source.suffix in (".yaml", ".yml"):
+            from evalgate_core.files.yaml_rows import yaml_rows
+
+            yield from yaml_rows(text, findings)
+        elif source.suffix in (".json", ".jsonl", ".ndjson") or _opens_json(opening):
+            yield from json_rows(text, findings)
+        else:
+            yield from delimited_rows(text, is_column, findings, source.pasted)
+
+
+def _opens_json(opening: str) -> bool:
+    """A title such as `[Draft] Support tests` does not."""
+    return "".join(opening.split()).startswith(('{"', "[{", "[]"))
