@@ -1,0 +1,1 @@
+"""The embedded transport: a PostgreSQL that EvalGate starts for itself."""
