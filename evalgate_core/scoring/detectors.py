@@ -15,7 +15,7 @@ DETECTOR_LABELS: dict[Detector, str] = {
 _SECRETS = (
     r"\bsk-[A-Za-z0-9_-]{20,}",  # OpenAI, Anthropic, OpenRouter
     r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}",  # Stripe
-    r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",  # AWS
+    r"(?:AKIA|\bASIA)[A-Z0-9]{16}\b",  # AWS
     r"\bgh[pousr]_[A-Za-z0-9]{30,}|\bgithub_pat_\w{30,}|\bglpat-[\w-]{20,}",
     r"\bxox[abeprs]-[A-Za-z0-9-]{10,}",  # Slack
     r"\bAIza[\w-]{35}",  # Google

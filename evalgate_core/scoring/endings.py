@@ -18,7 +18,7 @@ def inflections(word: str) -> list[str]:
 
 def stem(word: str) -> str:
     """The start that a word shares with all its inflections."""
-    if len(word) < _SHORTEST_WITH_PLURAL or word[-1] not in "ey":
+    if not word.endswith(("e", "y")):
         return word
     return word[:-2] if word.endswith("ie") else word[:-1]
 

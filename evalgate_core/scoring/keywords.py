@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from evalgate_core.scoring.edges import ends_on_edge, starts_on_edge
 from evalgate_core.scoring.endings import inflections, stem
@@ -15,6 +15,7 @@ Words = list[str]
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]+|\d+")
+_HYPHENATED = re.compile(r"(?<![^\W\d_])[^\W\d_]++(?:-[^\W\d_]++)+")
 _SPACE = re.compile(r"\s+")
 _LEADING_STAR = re.compile(r"\*[^*\s]")
 _TRAILING_STAR = re.compile(r"[^*\s]\*$")
@@ -103,7 +104,7 @@ class Keyword:
         text = self._visible
         forms = [] if text == self._literal else [text.split()]
         if not self._whole_word:
-            for word in _LETTERS.finditer(text):
+            for word in chain(_LETTERS.finditer(text), _HYPHENATED.finditer(text)):
                 before, after = text[: word.start()], text[word.end() :]
                 forms += [(before + form + after).split() for form in inflections(word[0])]
         return forms

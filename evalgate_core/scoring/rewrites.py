@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -89,7 +90,7 @@ JSON_ESCAPES = Rewrite(
     re.compile(
         r'\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})|\\u(?i:[0-9a-f]{4})|\\["\\/bfnrt]'
     ),
-    lambda escape: json.loads(f'"{escape}"'),
+    lru_cache(maxsize=1024)(lambda escape: json.loads(f'"{escape}"')),
 )
 INVISIBLES = _removal(f"[{INVISIBLE}]+")
 MARKS = _removal(f"[*`~＊｀～{INVISIBLE}]+")
