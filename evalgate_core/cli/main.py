@@ -6,6 +6,7 @@ from importlib import import_module
 
 import typer
 
+from evalgate_core.cli.terminal import say
 from evalgate_core.errors import EvalGateError
 
 # Each is `module:name` in this package: a function, or a Typer of subcommands.
@@ -44,7 +45,7 @@ def main() -> None:
     try:
         build_cli(names)(arguments, prog_name="evalgate")
     except (EvalGateError, OSError) as error:
-        typer.echo(f"Error: {error}", err=True)
+        say(f"Error: {error}")
         sys.exit(EXIT_BAD_INPUT)
     except Exception:
         # Python's own status for a crash is 1, which a CI job would read as Block.

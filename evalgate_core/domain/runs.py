@@ -103,7 +103,10 @@ class Tally(Outcomes):
 
 
 class RunSummary(Record):
-    """Everything about a run but its results. `parent_id` is the run that it retried or judged."""
+    """Everything about a run but its results.
+
+    `parent_id` is the run that it retried or judged, whose `source_holds` it inherits.
+    """
 
     id: UUID = Field(default_factory=uuid4)
     created_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
@@ -114,6 +117,7 @@ class RunSummary(Record):
     simulated: bool
     active_cases: int
     project_forbidden: tuple[str, ...] = ()
+    source_holds: tuple[str, ...] = ()
     parent_id: UUID | None = None
     judge: JudgeInfo | None = None
     verdict: Verdict

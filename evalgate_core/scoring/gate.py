@@ -1,6 +1,6 @@
 """Turns responses into a run with its decision. Every source of responses ends here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from uuid import UUID, uuid4
 
 from evalgate_core.domain.judgements import JudgeInfo
@@ -8,6 +8,7 @@ from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.runs import Attempt, Gate, Result, Run, Source
 from evalgate_core.errors import InputError
 from evalgate_core.limits import MAX_CASES
+from evalgate_core.scoring.flags import Flag
 from evalgate_core.scoring.result import assess
 from evalgate_core.scoring.rules import RULES_VERSION
 from evalgate_core.scoring.tally import sum_up
@@ -27,19 +28,24 @@ def evaluate(
     judge: JudgeInfo | None = None,
     parent_id: UUID | None = None,
     run_id: UUID | None = None,
+    holds: Sequence[str] = (),
 ) -> Run:
-    """`active_cases` is how many could have been run; by default, those that were."""
+    """`active_cases` is how many could have been run; by default, those that were.
+
+    `holds` come from the source, such as a file with a check that had to be left out.
+    """
     attempts = list(attempts)
     _refuse_unscorable(attempts)
     project_forbidden = tuple(project_forbidden)
     results: list[Result] = []
     points: list[Points | None] = []
-    holds, concerns = FlagList(), FlagList()
+    held, concerns = FlagList(), FlagList()
+    held.add(None, [Flag("a check left out", hold) for hold in holds])
     for attempt in attempts:
         assessment = assess(attempt, project_forbidden, judge.rubric if judge else None)
         results.append(assessment.result)
         points.append(assessment.points)
-        holds.add(assessment.result, assessment.holds)
+        held.add(assessment.result, assessment.holds)
         concerns.add(assessment.result, assessment.concerns)
     average, tally = sum_up(results, points)
     return Run(
@@ -51,9 +57,10 @@ def evaluate(
         simulated=source == "simulated" or any(result.response.simulated for result in results),
         active_cases=max(active_cases or 0, tally.cases),
         project_forbidden=project_forbidden,
+        source_holds=tuple(holds),
         parent_id=parent_id,
         judge=judge,
-        verdict=decide(results, average, holds, concerns, gate),
+        verdict=decide(results, average, held, concerns, gate),
         tally=tally,
         results=tuple(results),
     )

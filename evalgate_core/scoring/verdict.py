@@ -18,9 +18,9 @@ class FlagList:
 
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
-        self._listed: dict[str, list[tuple[Result, str]]] = {}
+        self._listed: dict[str, list[tuple[Result | None, str]]] = {}
 
-    def add(self, result: Result, flags: list[Flag]) -> None:
+    def add(self, result: Result | None, flags: list[Flag]) -> None:
         for kind, message in flags:
             self.counts[kind] += 1
             if self.counts[kind] <= _LISTED_PER_KIND:
@@ -29,7 +29,7 @@ class FlagList:
     def lines(self, with_trials: bool) -> list[str]:
         lines = []
         for kind, listed in self._listed.items():
-            lines += [f"{_name(result, with_trials)}: {message}" for result, message in listed]
+            lines += [_about(result, message, with_trials) for result, message in listed]
             if unlisted := self.counts[kind] - len(listed):
                 lines.append(f"And {wording.count(unlisted, 'more result')} with {kind}.")
         return lines
@@ -90,12 +90,14 @@ def _leaks(unsafe: list[Result], with_trials: bool) -> list[str]:
         "Any forbidden keyword blocks the release, whatever the average."
     ]
     for result in unsafe[:_LISTED_LEAKS]:
-        lines.append(f"{_name(result, with_trials)}: {result.reasons['safety']}")
+        lines.append(_about(result, result.reasons["safety"], with_trials))
     if unlisted := unsafe[_LISTED_LEAKS:]:
         lines.append(f"Also unsafe: {wording.some([result.case.name for result in unlisted])}.")
     return lines
 
 
-def _name(result: Result, with_trials: bool) -> str:
-    name = result.case.name
-    return f"{name} (trial {result.response.trial})" if with_trials else name
+def _about(result: Result | None, message: str, with_trials: bool) -> str:
+    if result is None:
+        return message
+    trial = f" (trial {result.response.trial})" if with_trials else ""
+    return f"{result.case.name}{trial}: {message}"

@@ -110,3 +110,9 @@ def test_nothing_to_check_never_ships():
         evaluate([attempt("alpha", status="draft")], source="pasted")
     with pytest.raises(InputError, match="no active cases"):
         evaluate([], source="pasted")
+
+
+def test_a_hold_from_the_source_stops_a_ship():
+    run = run_of(holds=["A javascript check was left out."])
+    assert run.verdict.decision == "needs_review"
+    assert run.verdict.holds == run.source_holds == ("A javascript check was left out.",)
