@@ -11,7 +11,7 @@ from evalgate_core.domain.responses import SimulatedPart
 from evalgate_core.files.columns import squash
 from evalgate_core.files.json_rows import DECODER, PARSE_ERRORS, json_fault
 from evalgate_core.files.rows import NotText
-from evalgate_core.limits import MAX_TEXT_BYTES
+from evalgate_core.limits import MAX_KEYWORDS, MAX_TEXT_BYTES
 from evalgate_core.wording import quote
 
 _SEPARATORS = ",;|\r\n\v\u2028，；、"
@@ -49,6 +49,13 @@ def as_items(cell: Any) -> list[str]:
 
 
 def as_patterns(cell: Any) -> list[str]:
+    """Counted here, because a case compiles its patterns before it counts them."""
+    if len(patterns := _patterns(cell)) > MAX_KEYWORDS:
+        raise ValueError(f"has {len(patterns):,} patterns, over the limit of {MAX_KEYWORDS}")
+    return patterns
+
+
+def _patterns(cell: Any) -> list[str]:
     """Split on line breaks only. `[123]` and `["']` are patterns, not arrays."""
     if isinstance(cell, list):
         return [_item(item) for item in cell]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TextIO
 
-from evalgate_core.files.grid import HEADER_SEARCH_ROWS, grid_rows, header_rank
+from evalgate_core.files.grid import HEADER_SEARCH_ROWS, TOO_WIDE, grid_rows, header_rank
 from evalgate_core.files.rows import MAX_ROW_LENGTH, ROW_TOO_LONG, Findings, IsColumn, Row
 from evalgate_core.files.safe_csv import unguard_cell
 
@@ -48,6 +48,8 @@ def _quoted_grid(stream: TextIO, separator: str, findings: Findings) -> Iterable
         while line := stream.readline(MAX_ROW_LENGTH):
             if len(line) == MAX_ROW_LENGTH:
                 raise findings.stop(f"row {rows_read + 1}", ROW_TOO_LONG)
+            if len(line) > _MAX_CELL_LENGTH and line.count(separator) > _MAX_CELL_LENGTH:
+                raise findings.stop(f"row {rows_read + 1}", TOO_WIDE)
             yield line
 
     rows_read = 0

@@ -29,7 +29,9 @@ _TEMPLATE_CASES = (
 
 def cases_csv(cases: Iterable[Case]) -> str:
     rows = (case.model_dump(mode="json") for case in cases)
-    return csv_text([CASE_COLUMNS, *([_cell(row[name]) for name in CASE_COLUMNS] for row in rows)])
+    return csv_text(
+        [CASE_COLUMNS, *([cell_text(row[name]) for name in CASE_COLUMNS] for row in rows)]
+    )
 
 
 def cases_jsonl(cases: Iterable[Case]) -> str:
@@ -46,7 +48,7 @@ def responses_template(cases: Iterable[Case]) -> str:
     return csv_text([header, *((case.name, case.input, "", "", "") for case in cases)])
 
 
-def _cell(value: Any) -> str:
+def cell_text(value: Any) -> str:
     """Lists are JSON, the one form that keeps any item whole."""
     if isinstance(value, float):
         # 1.234 would be ambiguous if a spreadsheet saved it again with other separators.

@@ -8,6 +8,8 @@ from evalgate_core.files.rows import Findings, IsColumn, Row
 from evalgate_core.wording import count
 
 HEADER_SEARCH_ROWS = 50
+MAX_COLUMNS = 1_000
+TOO_WIDE = f"it is over the limit of {MAX_COLUMNS:,} columns"
 _STRAY_SEPARATOR = "Put double quotes around any cell that holds the separator"
 
 
@@ -34,16 +36,19 @@ def grid_rows(
     top = list(islice(rows, HEADER_SEARCH_ROWS))
     if not top:
         return
-    start = max(range(len(top)), key=lambda index: header_rank(top[index][1], is_column))
+    likeliest = max(range(len(top)), key=lambda index: header_rank(top[index][1], is_column))
+    start = next((n for n in range(likeliest) if _is_header(top[n][1], is_column)), likeliest)
     header_place, header = top[start]
     if any(header_rank(cells, is_column)[2] for _, cells in top[:start]):
         findings.note(f"Skipped {count(start, 'row')} above the header ({header_place}).")
 
     width = max(index for index, cell in enumerate(header, 1) if _is_filled(cell))
+    if width > MAX_COLUMNS:
+        raise findings.stop(header_place, TOO_WIDE)
     headers = tuple(str(c).strip() or f"column {n}" for n, c in enumerate(header[:width], 1))
     padded, some_row_fits = [], False
     for place, cells in chain(top[start + 1 :], rows):
-        if isinstance(cells[0], str) and is_column(cells[0]) and _all_known(cells, is_column):
+        if isinstance(cells[0], str) and is_column(cells[0]) and _is_header(cells, is_column):
             if cells != header:
                 findings.refuse(place, "it is a second, different header. Give it its own file")
         elif any(map(_is_filled, cells[width:])):
@@ -63,6 +68,5 @@ def _is_filled(cell: Any) -> bool:
     return not isinstance(cell, str) or not (cell == "" or cell.isspace())
 
 
-def _all_known(cells: Sequence[Any], is_column: IsColumn) -> bool:
-    known, all_known, _ = header_rank(cells, is_column)
-    return known > 1 and all_known
+def _is_header(cells: Sequence[Any], is_column: IsColumn) -> bool:
+    return 2 * header_rank(cells, is_column)[0] > sum(map(_is_filled, cells))

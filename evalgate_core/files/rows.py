@@ -11,6 +11,7 @@ from evalgate_core.wording import count, some
 # Far more than an input and a response at their limits need, even with every character escaped.
 MAX_ROW_LENGTH = 32 * 1024 * 1024
 ROW_TOO_LONG = "it is longer than 32 MB. The limit is 1 MB an input or response"
+TOO_MANY_ROWS = f"has more rows than the limit of {MAX_CASES:,} cases"
 _PROBLEMS_IN_A_MESSAGE = 20
 
 IsColumn = Callable[[str], bool]

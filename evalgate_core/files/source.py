@@ -50,9 +50,11 @@ class Source:
         content = self.content
         return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
 
-    def count_lines(self) -> int:
+    def rough_rows(self) -> int:
+        """A quick overestimate, from the line breaks or the JSON objects."""
         with self.open() as stream:
-            return sum(block.count(b"\n") for block in iter(lambda: stream.read(_BLOCK), b""))
+            blocks = iter(lambda: stream.read(_BLOCK), b"")
+            return sum(block.count(b"\n") or block.count(b"{") for block in blocks)
 
     @contextmanager
     def text(self) -> Iterator[TextIO]:

@@ -7,7 +7,7 @@ from evalgate_core.files.cells import as_text
 from evalgate_core.files.columns import squash
 from evalgate_core.files.delimited import delimited_rows
 from evalgate_core.files.json_rows import json_rows
-from evalgate_core.files.rows import Findings, IsColumn, Row
+from evalgate_core.files.rows import TOO_MANY_ROWS, Findings, IsColumn, Row
 from evalgate_core.files.source import Source
 from evalgate_core.limits import MAX_CASES
 from evalgate_core.wording import quote, some
@@ -18,7 +18,7 @@ _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 def read_rows(source: Source, is_column: IsColumn, findings: Findings) -> Iterator[Row]:
     """The rows, one at a time. `is_column` knows a header's cells, which tells it from a title."""
     # Counting first refuses a file that is too long before anything is built from it.
-    if source.count_lines() > MAX_CASES:
+    if source.rough_rows() > MAX_CASES:
         for _ in _limited(source, is_column, Findings(findings.file)):
             pass
     return _limited(source, is_column, findings)
@@ -49,7 +49,7 @@ def read_columns(source: Source, names: Sequence[str]) -> Iterator[tuple[str, li
 def _limited(source: Source, is_column: IsColumn, findings: Findings) -> Iterator[Row]:
     for number, row in enumerate(_rows(source, is_column, findings), 1):
         if number > MAX_CASES:
-            raise InputError(f"{source.name} has more rows than the limit of {MAX_CASES:,} cases.")
+            raise InputError(f"{source.name} {TOO_MANY_ROWS}.")
         yield row
 
 

@@ -16,9 +16,10 @@ from python_calamine import (
 
 from evalgate_core.errors import InputError
 from evalgate_core.files.grid import HEADER_SEARCH_ROWS, grid_rows, header_rank
-from evalgate_core.files.rows import Findings, IsColumn, NotText, Row
+from evalgate_core.files.rows import TOO_MANY_ROWS, Findings, IsColumn, NotText, Row
 from evalgate_core.files.source import Source
 from evalgate_core.files.workbook_survey import SheetSurvey, survey
+from evalgate_core.limits import MAX_CASES
 from evalgate_core.wording import quote
 
 
@@ -30,6 +31,8 @@ def workbook_rows(source: Source, is_column: IsColumn, findings: Findings) -> It
             sheets = _sheets_to_read(book, surveys, is_column, findings)
     except CalamineError as error:
         raise InputError(f"{source.name} is not a readable XLSX workbook ({error}).") from None
+    if sum(surveys[sheet.name].filled_rows - HEADER_SEARCH_ROWS for sheet in sheets) > MAX_CASES:
+        raise InputError(f"{source.name} {TOO_MANY_ROWS}.")
     for sheet in sheets:
         label = f"sheet {quote(sheet.name)}, " if len(sheets) > 1 else ""
         yield from grid_rows(_grid(sheet, surveys[sheet.name]), is_column, findings, label, True)

@@ -35,7 +35,7 @@ class SheetSurvey:
     def __init__(self, formatted_styles: set[str], string_sizes: list[int]) -> None:
         self.formatted: set[tuple[int, int]] = set()
         self.uncalculated: set[tuple[int, int]] = set()
-        self.shared_bytes = self.height = self.width = 0
+        self.shared_bytes = self.filled_rows = self.height = self.width = 0
         self._formatted_styles, self._string_sizes = formatted_styles, string_sizes
         self._row = self._column = -1
         self._cell: Attributes = {}
@@ -50,6 +50,7 @@ class SheetSurvey:
                 self._row, self._column = _position(reference)
         elif tag in ("v", "is", "f"):
             self._in_value = tag == "v"
+            self.filled_rows += self._row >= self.height and tag != "f"
             self.height = max(self.height, self._row + 1)
             self.width = max(self.width, self._column + 1)
             if self.height * self.width > _MAX_CELLS:

@@ -21,10 +21,11 @@ def from_csv_row(row: dict[str, Any], place: str, findings: Findings) -> list[tu
     test: dict[str, Any] = {"vars": {}, "assert": [], "metadata": {}}
     for header, cell in row.items():
         key = header.lower()
-        if resembles_check(header) or known_column(header) in RESPONSE_COLUMNS:
-            test[header] = cell
-        elif not header.startswith("__") and not is_special(header):
-            test["vars"][header] = as_text(cell)
+        if not header.startswith("__") and not is_special(header):
+            if resembles_check(header) or known_column(header) in RESPONSE_COLUMNS:
+                test[header] = cell
+            else:
+                test["vars"][header] = as_text(cell)
         elif not (text := as_text(cell).strip()):
             continue
         elif key.lstrip("_").startswith("expected"):
@@ -46,6 +47,8 @@ def from_test(test: dict[str, Any], place: str, findings: Findings) -> list[tupl
     variables, options = test.get("vars") or {}, test.get("options") or {}
     if not isinstance(variables, dict) or not isinstance(options, dict):
         raise ValueError("vars and options must be written out in the test; no other file is read")
+    if misspelt := [key for key in test if key != "assert" and key.lower().startswith("assert")]:
+        raise ValueError(f"{quote(misspelt[0])} is not known, but is close to assert")
     checks = Checks(place, findings)
     assertions = test.get("assert") or []
     for assertion in assertions if isinstance(assertions, list) else [assertions]:

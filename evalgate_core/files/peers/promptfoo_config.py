@@ -5,15 +5,17 @@ from functools import reduce
 from typing import Any
 
 from evalgate_core.errors import InputError
+from evalgate_core.files.columns import squash
 from evalgate_core.files.rows import Findings
+from evalgate_core.limits import MAX_KEYWORDS
 from evalgate_core.wording import quote, some
 
-_SET_UP = ("prompts", "providers", "targets", "defaultTest", "scenarios")
+_SET_UP = ("prompts", "providers", "targets", "defaultTest", "scenarios", "assertionTemplates")
 _HOLDS_CHECKS = ("scenarios", "redteam", "extensions")
 
 
 def is_config(record: dict[str, Any]) -> bool:
-    return "tests" in record and any(key in record for key in (*_SET_UP, "assertionTemplates"))
+    return "tests" in record and any(key in record for key in _SET_UP)
 
 
 def config_tests(config: dict[str, Any], findings: Findings) -> Iterator[tuple[str, Any]]:
@@ -29,8 +31,10 @@ def config_tests(config: dict[str, Any], findings: Findings) -> Iterator[tuple[s
     if not isinstance(defaults, dict):
         findings.leave_out("defaultTest", f"{quote(str(defaults))}, because no other file is read")
         defaults = {}
+    if len(_assertions(defaults, config)) > MAX_KEYWORDS:
+        raise findings.stop("defaultTest", f"its assertions are over the limit of {MAX_KEYWORDS}")
     for key in config:
-        if key in _HOLDS_CHECKS:
+        if key in _HOLDS_CHECKS or (key != "defaultTest" and squash(key).startswith("defaulttest")):
             findings.leave_out(key, f"everything under {key}")
     read = ("tests", "defaultTest", "assertionTemplates", *_HOLDS_CHECKS)
     if unread := [quote(key) for key in config if key not in read]:
@@ -52,13 +56,12 @@ def _with_defaults(test: Any, defaults: dict[str, Any], config: dict[str, Any]) 
     for key in ("vars", "options", "metadata"):
         if isinstance(defaults.get(key), dict) and isinstance(test.get(key), dict):
             merged[key] = defaults[key] | test[key]
-    merged["assert"] = []
-    for part in (defaults, test):
-        given = _resolved(part.get("assert") or [], config)
-        merged["assert"] += [
-            _resolved(a, config) for a in (given if type(given) is list else [given])
-        ]
-    return merged
+    return merged | {"assert": _assertions(defaults, config) + _assertions(test, config)}
+
+
+def _assertions(test: dict[str, Any], config: dict[str, Any]) -> list[Any]:
+    given = _resolved(test.get("assert") or [], config)
+    return [_resolved(one, config) for one in (given if isinstance(given, list) else [given])]
 
 
 def _resolved(value: Any, config: dict[str, Any]) -> Any:

@@ -1,0 +1,183 @@
+"""`evalgate check`: scores a file of cases, and exits with the decision."""
+
+import gc
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from pydantic import ValidationError
+
+from evalgate_core.cli.check_outputs import Outputs, refuse_bad_outputs, rescue, write_reports
+from evalgate_core.cli.check_summary import print_summary
+from evalgate_core.cli.terminal import say
+from evalgate_core.domain.cases import Case
+from evalgate_core.domain.prompts import UNSPECIFIED_PROMPT, Prompt
+from evalgate_core.domain.runs import DECISION_WORDS, Attempt, Run
+from evalgate_core.errors import EvalGateError, InputError, explain
+from evalgate_core.files.cases import CaseFile, read_cases
+from evalgate_core.files.responses import attempts_for, combine, read_responses
+from evalgate_core.files.rows import Findings
+from evalgate_core.files.source import Source
+from evalgate_core.scoring.gate import evaluate
+from evalgate_core.wording import count, quote, some
+
+if TYPE_CHECKING:
+    from evalgate_core.cli.check_project import SavingProject
+
+EXIT_STATUS = {"ship": 0, "block": 1, "needs_review": 3}
+
+
+def check(
+    cases: Annotated[
+        Path, typer.Argument(metavar="CASES", help="CSV, TSV, XLSX, JSON, JSON Lines or YAML.")
+    ],
+    responses: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Responses, joined on name or input.")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Make every concern a hold.")] = False,
+    json: Annotated[str | None, typer.Option(metavar="OUT", help="Write JSON.")] = None,
+    csv: Annotated[str | None, typer.Option(metavar="OUT", help="Write CSV.")] = None,
+    html: Annotated[str | None, typer.Option(metavar="OUT", help="Write HTML.")] = None,
+    markdown: Annotated[str | None, typer.Option(metavar="OUT", help="Write Markdown.")] = None,
+    junit: Annotated[str | None, typer.Option(metavar="OUT", help="Write JUnit XML.")] = None,
+    prompt_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The prompt, named after its file.")
+    ] = None,
+    label: Annotated[
+        str, typer.Option("--label", metavar="LABEL", help="The prompt's version.")
+    ] = "v1",
+    model: Annotated[str, typer.Option(metavar="NAME", help="The model that answers.")] = "",
+    save: Annotated[bool, typer.Option("--save", help="Store the run in your project.")] = False,
+    live: Annotated[bool, typer.Option("--live", help="Ask the model for responses.")] = False,
+    workers: Annotated[
+        int, typer.Option(metavar="N", min=1, max=256, help="Model calls at once.")
+    ] = 8,
+    trials: Annotated[
+        int, typer.Option(metavar="N", min=1, max=100, help="Live responses a case.")
+    ] = 1,
+    judge_model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The model that judges rubrics.")
+    ] = None,
+    rubric: Annotated[
+        str | None, typer.Option(metavar="NAME_OR_FILE", help="For cases that name no rubric.")
+    ] = None,
+) -> None:
+    """Score responses and decide: exit 0 for Ship, 1 for Block, 3 for Needs Review.
+
+    OUT is a path, or - for standard output.
+    """
+    # A run is a great many small objects that all stay alive: looking for garbage only costs time.
+    gc.set_threshold(1_000_000)
+    _refuse_idle_options(live, responses, trials, judge_model, rubric)
+    targets = {"json": json, "csv": csv, "html": html, "markdown": markdown, "junit": junit}
+    outputs: Outputs = {kind: out for kind, out in targets.items() if out is not None}  # type: ignore[misc]
+    refuse_bad_outputs(outputs, (cases, responses, prompt_file))
+    prompt = _prompt(prompt_file, label, model)
+    file = read_cases(Source.from_path(cases))
+    active = _active_cases(file)
+    attempts = [] if live else _attempts(file, active, responses)
+
+    project = None
+    if save:
+        from evalgate_core.cli.check_project import SavingProject
+
+        project = SavingProject(prompt, active)
+    judge = None
+    # LIVE
+
+    run = evaluate(
+        attempts,
+        source="live" if live else "uploaded",
+        prompt=prompt,
+        gate="strict" if strict else "standard",
+        active_cases=project.active_cases if project else None,
+        project_forbidden=project.forbidden if project else (),
+        judge=judge,
+        holds=_left_out_holds(file.findings),
+    )
+    _deliver(run, file, outputs, project, paid_for=live or judge is not None)
+    raise typer.Exit(EXIT_STATUS[run.verdict.decision])
+
+
+def _refuse_idle_options(
+    live: bool, responses: Path | None, trials: int, judge_model: str | None, rubric: str | None
+) -> None:
+    if live and responses:
+        raise InputError("--live and --responses are two sources of responses. Give one.")
+    if trials > 1 and not live:
+        raise InputError("--trials needs --live. In a file, number trials in a trial column.")
+    if rubric and not judge_model:
+        raise InputError("--rubric needs --judge-model.")
+
+
+def _prompt(path: Path | None, label: str, model: str) -> Prompt:
+    text = ""
+    if path:
+        with Source.from_path(path).text() as stream:
+            # A checkout on Windows must not look like a new version.
+            text = stream.read().replace("\r\n", "\n")
+    try:
+        name = path.stem if path else UNSPECIFIED_PROMPT
+        return Prompt(name=name, label=label, text=text, model=model)
+    except ValidationError as error:
+        raise InputError(f"The prompt's {explain(error)}.") from None
+
+
+def _report(findings: Findings) -> None:
+    findings.raise_problems()
+    for message in findings.messages:
+        say(f"{findings.file}: {message}")
+
+
+def _active_cases(file: CaseFile) -> list[Case]:
+    _report(file.findings)
+    active = [case for case in file.cases if case.status == "active"]
+    if not active:
+        raise InputError(f"{file.findings.file} has no active case, so there is nothing to score.")
+    if idle := [quote(case.name) for case in file.cases if case.status != "active"]:
+        say(f"Not run: {count(len(idle), 'draft or archived case')} ({some(idle)}).")
+    return active
+
+
+def _attempts(file: CaseFile, active: list[Case], path: Path | None) -> list[Attempt]:
+    responses = file.responses
+    if path:
+        response_file = read_responses(Source.from_path(path), file.cases)
+        responses = combine(responses, response_file)
+        _report(response_file.findings)
+    elif not responses:
+        say(f"{file.findings.file} holds no response. Give --responses FILE, or --live.")
+    return attempts_for(active, responses)
+
+
+def _left_out_holds(findings: Findings) -> list[str]:
+    """A run that skipped some of its file's checks has not shown that it may ship."""
+    left_out = [f"{what} ({some(places, 2)})" for what, places in findings.left_out.items()]
+    if not left_out:
+        return []
+    total = sum(map(len, findings.left_out.values()))
+    return [
+        f"{count(total, 'check')} in {findings.file} could not be made: {some(left_out, 3)}. "
+        "Replace each with a check that EvalGate has, or remove it."
+    ]
+
+
+def _deliver(
+    run: Run, file: CaseFile, outputs: Outputs, project: "SavingProject | None", paid_for: bool
+) -> None:
+    """Does all that can be done. Any failure exits 2, so that it is not mistaken for a decision."""
+    unwritten = write_reports(run, outputs)
+    failures = list(unwritten.values())
+    kept = bool({"json", "csv"} & outputs.keys() - unwritten.keys())
+    if project:
+        try:
+            project.save(run, file.cases)
+            kept = True
+        except (EvalGateError, OSError) as error:
+            failures.append(f"The run was not saved. {error}")
+    if failures and paid_for and not kept:
+        failures.append(rescue(run))
+    print_summary(run, err="-" in outputs.values())
+    if failures:
+        decision = DECISION_WORDS[run.verdict.decision]
+        raise EvalGateError("\n".join([*failures, f"The decision was {decision}."]))

@@ -1,0 +1,1 @@
+"""Brings files into the app, and takes cases out of it."""

@@ -1,0 +1,88 @@
+import pytest
+
+from evalgate_core.errors import InputError
+from evalgate_core.files.responses import attempts_for, combine, read_responses
+from tests.support.files import jsonl, read, source
+
+CASES = 'name,input,equals\na,"First\nquestion",x\nb,Second,x\n'
+
+
+def join(responses, cases=CASES):
+    case_file = read(cases)
+    file = read_responses(source(responses, "responses.csv"), case_file.cases)
+    attempts = attempts_for(case_file.cases, combine(case_file.responses, file))
+    file.findings.raise_problems()
+    return [attempt.response for attempt in attempts], " ".join(file.findings.notes)
+
+
+def texts(responses):
+    return [response.text for response in responses]
+
+
+def test_rows_join_on_name_or_else_input_and_keep_the_order_of_the_cases():
+    rows = jsonl({"name": "b", "response": "2"}, {"Prompt": "First\r\nquestion ", "response": "1"})
+    assert texts(join(rows)[0]) == ["1", "2"]
+
+
+def test_strays_are_counted_and_a_case_without_a_response_stays_in():
+    responses, notes = join("name,response\nb,2\nc,3\nd,4\n")
+    assert texts(responses) == ["", "2"]
+    assert "2 responses matched no case (row 3, row 4)" in notes
+
+
+def test_a_file_that_joins_on_nothing_says_so():
+    assert "Not one response matched" in join("name,response\nc,3\n")[1]
+
+
+def test_a_response_to_an_older_input_is_pointed_out():
+    assert "an input other than the case's (row 2)" in join("name,input,response\nb,Old,2\n")[1]
+
+
+def test_checks_in_a_responses_file_are_named_as_unused():
+    assert "unused: forbidden_keywords" in join("name,response,forbidden_keywords\nb,2,x\n")[1]
+
+
+def test_trials_are_told_apart_and_put_in_order():
+    assert texts(join("name,trial,response\na,2,late\na,1,early\n")[0]) == ["early", "late", ""]
+
+
+def test_trials_may_stand_in_the_case_file():
+    file = read("input,equals,trial,response\na,x,1,p\na,x,2,q\n")
+    assert (len(file.cases), texts(file.responses["a"])) == (1, ["p", "q"])
+
+
+def test_figures_in_the_case_file_go_with_text_in_the_other():
+    (response,), _ = join("name,response\na,1\n", "name,input,equals,latency_ms\na,Hi,x,800\n")
+    assert (response.text, response.latency_ms) == ("1", 800)
+
+
+@pytest.mark.parametrize(
+    ("cell", "parts"), [("yes", ("text",)), ("FALSE", ()), ("Latency ms", ("latency_ms",))]
+)
+def test_a_simulated_response_still_says_so(cell, parts):
+    assert join(f"name,response,simulated\na,1,{cell}\n")[0][0].simulated == parts
+
+
+@pytest.mark.parametrize(
+    ("responses", "cases", "cause"),
+    [
+        ("name,response\na,1\na,2\n", CASES, "row 3: it is a second response for the case “a”"),
+        (
+            "name,response\na,1\n",
+            "name,input,equals,response\na,Hi,x,0\n",
+            "already has a response",
+        ),
+        ("id,response\na,1\n", CASES, "no column is named name or input"),
+        ("name,answer\na,1\n", CASES, "no column is named response"),
+        ("name,response\n,1\n", CASES, "row 2: it has no name or input"),
+        ("name,response,trial\na,1,1.5\n", CASES, "row 2: trial"),
+        (
+            "input,response\nHi,1\n",
+            jsonl(*({"name": n, "input": "Hi", "equals": "x", "vars": {"n": n}} for n in "ab")),
+            "its input fits several cases",
+        ),
+    ],
+)
+def test_responses_that_cannot_be_placed_are_refused(responses, cases, cause):
+    with pytest.raises(InputError, match=cause):
+        join(responses, cases)
