@@ -6,8 +6,8 @@
 --   has no sequence, and is followed by `call evalgate.secure_table(...)`.
 -- * A record that Python defines is stored as JSON text, since jsonb reorders keys and respells
 --   numbers. Whatever SQL filters on has a column of its own.
--- * `raise exception` is shown to the user. Its errcode is PT404 for a row that is gone and PT409
---   for one that changed meanwhile.
+-- * `raise exception` is shown to the user. Its errcode is PT400 for a refusal, PT404 for a row
+--   that is gone and PT409 for one that changed meanwhile: the Data API's statuses.
 -- * A patch ends with `call evalgate.finish_patch(...)`.
 
 create schema evalgate;

@@ -27,6 +27,7 @@ create index on evalgate.cases (project_id) where is_demo;
 call evalgate.secure_table('cases', 'select, insert, update, delete');
 
 -- The parts of an import that is too large for one request, until its last part arrives.
+-- Part -1 then holds the outcome, to answer that last request if it is sent again.
 create table evalgate.case_uploads (
     project_id uuid not null references evalgate.projects on delete cascade,
     id uuid not null,
@@ -136,7 +137,8 @@ create function evalgate.require_free_case_name(wanted text, case_id uuid) retur
 language plpgsql stable set search_path = evalgate as $$
 begin
     if exists (select from cases where project_id = (select my_project()) and name = wanted and id <> case_id) then
-        raise exception 'A case named “%” already exists. Choose another name.', wanted;
+        raise exception 'A case named “%” already exists. Choose another name.', wanted
+            using errcode = 'PT400';
     end if;
 end $$;
 
@@ -230,7 +232,8 @@ begin
     into unchecked, action
     from cases where project_id = project and id in (select unnest(ids)) and status <> new_status;
     if new_status = 'active' and unchecked is not null then
-        raise exception '“%” has no check, so it cannot be active. Nothing was changed.', unchecked;
+        raise exception '“%” has no check, so it cannot be active. Nothing was changed.', unchecked
+            using errcode = 'PT400';
     end if;
     with done as (
         update cases set status = new_status, revision = revision + 1, updated_at = now()
@@ -298,10 +301,14 @@ declare
     last_position integer := (select coalesce(max(position), 0) from cases where project_id = project);
     ids uuid[];
     names text[];
-    counts jsonb;
+    counts jsonb := (select case_rows from case_uploads where project_id = project and id = upload_id and part = -1);
 begin
+    if counts is not null then
+        return counts;
+    end if;
     if parts <> (select count(*) from case_uploads where project_id = project and id = upload_id) then
-        raise exception 'Part of the import did not arrive, so nothing was changed. Import it again.';
+        raise exception 'Part of the import did not arrive, so nothing was changed. Import it again.'
+            using errcode = 'PT400';
     end if;
     with uploads as (
         select case_rows from case_uploads where project_id = project and id = upload_id
@@ -327,6 +334,7 @@ begin
     into ids, names, counts from done;
     delete from case_uploads
     where project_id = project and (id = upload_id or created_at < now() - interval '1 day');
+    perform public.upload_cases(upload_id, -1, counts);
     perform log_bulk_event('case', 'imported', ids, names, counts);
     return counts;
 end $$;

@@ -57,7 +57,8 @@ begin
         select from prompts
         where project_id = (select my_project()) and (name, label) = (sent.name, sent.label) and id <> prompt_id
     ) then
-        raise exception '“%” already has a version labelled “%”. Choose another label.', sent.name, sent.label;
+        raise exception '“%” already has a version labelled “%”. Choose another label.', sent.name, sent.label
+            using errcode = 'PT400';
     end if;
 end $$;
 
@@ -114,7 +115,7 @@ language plpgsql stable set search_path = evalgate as $$
 begin
     if stored.status = 'archived' then
         raise exception '“%” is archived, so it cannot run. Restore it on the Prompts page.',
-            prompt_title(stored.name, stored.label);
+            prompt_title(stored.name, stored.label) using errcode = 'PT400';
     end if;
 end $$;
 
@@ -132,7 +133,7 @@ begin
     end if;
     if stored.text <> sent.text then
         raise exception '“%” is already registered with other text. Give this text a new label, such as “%”.',
-            prompt_title(stored.name, stored.label), next_label(stored);
+            prompt_title(stored.name, stored.label), next_label(stored) using errcode = 'PT400';
     end if;
     perform require_runnable(stored);
     return to_json(stored);

@@ -154,7 +154,8 @@ begin
         return 'true';
     end if;
     if run.result_count is distinct from (select count(*) from results where project_id = project and run_id = target) then
-        raise exception 'Part of the run did not arrive, so it was not saved. Save it again.';
+        raise exception 'Part of the run did not arrive, so it was not saved. Save it again.'
+            using errcode = 'PT400';
     end if;
     perform require_runnable(version);
     -- A version that was rewritten while the run was being made is not the one that ran.

@@ -5,7 +5,7 @@ import sys
 
 from evalgate_core.domain.fields import storable
 from evalgate_core.settings import Endpoint, Settings, load_settings
-from evalgate_core.store.errors import AccountError
+from evalgate_core.store.errors import AccountError, SchemaError
 from evalgate_core.store.patches import require_patches
 from evalgate_core.store.session import Session
 from evalgate_core.wording import quote
@@ -20,7 +20,7 @@ def sign_up(email: str, password: str, settings: Settings | None = None) -> Sess
     settings = settings or load_settings()
     email, password = _address(email), _new_password(password)
     if settings.supabase:
-        from evalgate_core.store import supabase
+        from evalgate_core.store.supabase import transport as supabase
 
         session = supabase.sign_up(settings.supabase, email, password)
         return session and _with_project(session)
@@ -35,7 +35,7 @@ def sign_in(email: str, password: str, settings: Settings | None = None) -> Sess
     if not password:
         raise AccountError("Enter your password.")
     if settings.supabase:
-        from evalgate_core.store import supabase
+        from evalgate_core.store.supabase import transport as supabase
 
         return _with_project(supabase.sign_in(settings.supabase, email, password))
     from evalgate_core.store.embedded import transport
@@ -53,7 +53,7 @@ def change_password(session: Session, current: str, new: str) -> None:
 
 
 def resend_confirmation(email: str, settings: Settings | None = None) -> None:
-    from evalgate_core.store import supabase
+    from evalgate_core.store.supabase import transport as supabase
 
     supabase.resend_confirmation(_mailing_project(settings), _address(email))
 
@@ -62,7 +62,7 @@ def send_reset_mail(
     email: str, settings: Settings | None = None, redirect_to: str | None = None
 ) -> None:
     """On Supabase only. It does not tell whether the address has an account."""
-    from evalgate_core.store import supabase
+    from evalgate_core.store.supabase import transport as supabase
 
     supabase.send_reset_mail(_mailing_project(settings), _address(email), redirect_to)
 
@@ -72,7 +72,7 @@ def reset_with_code(email: str, code: str, new: str, settings: Settings | None =
 
     Only a code needs the `email`.
     """
-    from evalgate_core.store import supabase
+    from evalgate_core.store.supabase import transport as supabase
 
     project = _mailing_project(settings)
     return _with_project(
@@ -104,7 +104,11 @@ def close_database() -> None:
 
 
 def _with_project(session: Session) -> Session:
-    require_patches(session.call_with_retries("applied_patches"))
+    try:
+        applied = session.call_with_retries("applied_patches")
+    except SchemaError:
+        applied = []
+    require_patches(applied)
     session.call_with_retries("open_project")
     return session
 

@@ -191,8 +191,7 @@ def import_cases(
             )
             parts += 1
         held = batch
-    # Not retried: the parts are gone once applied, and the counts would be wrong.
-    done = session.call(
+    done = session.call_with_retries(
         "import_cases",
         upload_id=upload_id,
         parts=parts,

@@ -43,7 +43,7 @@ DISK_FULL = "The database's disk is full, so this was not saved. Free some space
 
 def from_sql(code: str, message: str) -> EvalGateError:
     """The error for a SQLSTATE. Messages that our own SQL raises are already written for users."""
-    if kind := {"P0001": InputError, "PT404": NotFoundError, "PT409": ConflictError}.get(code):
+    if kind := {"PT400": InputError, "PT404": NotFoundError, "PT409": ConflictError}.get(code):
         return kind(message)
     if code == "53100":
         return UnavailableError(DISK_FULL)

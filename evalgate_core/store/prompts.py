@@ -43,7 +43,7 @@ def create_prompt(session: Session, prompt: Prompt, *, demo: bool = False) -> St
 
 
 def ensure_prompt(session: Session, prompt: Prompt, *, demo: bool = False) -> StoredPrompt:
-    """The version of this name and label, added if need be. Refuses other text, or an archived one."""
+    """The version with this label, added if need be. Refuses other text, or an archived one."""
     row = session.call_with_retries(
         "ensure_prompt", prompt_row=_row(prompt), demo=demo, add_missing=True
     )

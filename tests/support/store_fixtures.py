@@ -47,7 +47,7 @@ def session_env(embedded_settings, session):
     return account_env(embedded_settings, session)
 
 
-@pytest.fixture(params=["embedded"])
+@pytest.fixture(params=["embedded", "supabase"])
 def any_settings(request):
     return request.getfixturevalue(f"{request.param}_settings")
 

@@ -24,6 +24,7 @@ SOCKET_PREFIX = "evalgate-socket-"
 CHARACTER_TYPE = {"darwin": "en_US.UTF-8", "win32": "en-US"}.get(sys.platform, "C.UTF-8")
 SERVER_OPTIONS = {
     "timezone": "UTC",
+    "search_path": "public",
     "jit": "off",
     "work_mem": "32MB",
     "random_page_cost": "1.1",

@@ -27,7 +27,8 @@ _COUNT_ATTEMPT = """
     where a.failures < %(free)s or a.wait_until <= now()
 """
 _SECONDS_LEFT = """
-    select ceil(extract(epoch from wait_until - now()))::int from auth.sign_in_attempts where email = %s
+    select ceil(extract(epoch from wait_until - now()))::int
+    from auth.sign_in_attempts where email = %s
 """
 
 

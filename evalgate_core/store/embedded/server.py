@@ -15,7 +15,7 @@ import psycopg
 from filelock import FileLock, Timeout
 
 from evalgate_core.store.embedded.cluster import Cluster
-from evalgate_core.store.errors import InterruptedCallError, UnavailableError, from_sql
+from evalgate_core.store.errors import InterruptedCallError, SchemaError, UnavailableError, from_sql
 from evalgate_core.store.patches import SQL_FOLDER, missing_patches
 
 Connection = psycopg.Connection[tuple[Any, ...]]
@@ -112,7 +112,11 @@ class Server:
                     self._presence = presence
                 connection = self._connect_or_start()
                 if not self._patched:
-                    _apply_patches(connection)
+                    try:
+                        _apply_patches(connection)
+                    except BaseException:
+                        connection.close()
+                        raise
                     self._patched = True
                 return connection
         except OSError as error:
@@ -134,6 +138,8 @@ class Server:
                         prepare_threshold=None,
                         **address,
                     )
+                if (sockets := self.cluster.socket_folder()) and not sockets.exists():
+                    self.cluster.ask_to_stop()  # /tmp was cleaned, so nobody can reach it.
             if not self.cluster.is_running():
                 if launched:
                     break
@@ -184,6 +190,6 @@ def _apply_patches(connection: Connection) -> None:
             try:
                 connection.execute(file.read_bytes())
             except psycopg.Error as error:
-                raise UnavailableError(
+                raise SchemaError(
                     f"{file.name} could not be applied, so the database is unchanged: {error}"
                 ) from error
