@@ -13,6 +13,7 @@ from evalgate_core.limits import MAX_FILE_BYTES
 _BLOCK = 64 * 1024
 # In order of preference: bytes that are valid UTF-8 are never anything else.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_GARBLED = 0.2
 
 
 @dataclass(frozen=True)
@@ -59,23 +60,23 @@ class Source:
     @contextmanager
     def text(self) -> Iterator[TextIO]:
         """The text as a stream, so that no copy of a large file is held."""
+        try:
+            with io.TextIOWrapper(self.open(), self._encoding(), newline="") as stream:
+                yield stream
+        except UnicodeError:
+            raise InputError(
+                f"{self.name} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8."
+            ) from None
+
+    def _encoding(self) -> str:
         from charset_normalizer import from_bytes
 
-        refusal = InputError(
-            f"{self.name} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8."
-        )
+        # Responses full of code look like noise, which must not count against valid Unicode.
         matches = from_bytes(
             self._sample(), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
         )
-        if not matches:
-            raise refusal
-        encoding = min((match.encoding for match in matches), key=_ENCODINGS.index)
-        encoding = encoding.replace("utf_8", "utf_8_sig")
-        with io.TextIOWrapper(self.open(), encoding, newline="") as stream:
-            try:
-                yield stream
-            except UnicodeError:
-                raise refusal from None
+        fitting = [m.encoding for m in matches if m.encoding != "cp1252" or m.chaos < _GARBLED]
+        return min(fitting, key=_ENCODINGS.index, default="utf_8").replace("utf_8", "utf_8_sig")
 
     def _sample(self) -> bytes:
         """The first stretch that is not plain ASCII, ending between two characters."""

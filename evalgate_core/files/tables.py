@@ -71,6 +71,8 @@ def _rows(source: Source, is_column: IsColumn, findings: Findings) -> Iterator[R
     with source.text() as text:
         opening = text.read(4096).lstrip()
         text.seek(0)
+        if text.encoding == "cp1252":
+            findings.note("Read as Windows-1252 text. If its letters look wrong, save it as UTF-8.")
         if source.suffix in (".yaml", ".yml"):
             from evalgate_core.files.yaml_rows import yaml_rows
 

@@ -44,7 +44,7 @@ def _documents(text: str, findings: Findings) -> list[Any]:
     builder, line = _Builder(), 0
     try:
         for event in yaml.parse(text, _LOADER):
-            line = event.start_mark.line
+            line = event.start_mark.line if event.start_mark else line
             builder.take(event)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else line

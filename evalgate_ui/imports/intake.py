@@ -81,7 +81,7 @@ class Intake:
                 row.selectbox(
                     escape(shorten(header, 40)),
                     options,
-                    options.index(column) if column in columns else None,
+                    options.index(column) if column and column in columns else None,
                     placeholder="Not read",
                     key=key,
                     width=200,

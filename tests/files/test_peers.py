@@ -108,7 +108,7 @@ def test_a_test_left_with_no_check_is_a_draft_and_says_what_was_left_out(cell):
 def test_a_configuration_gives_each_test_its_defaults_references_and_anchors():
     config = """
     providers: [echo]
-    templates: {quiet: &quiet {type: not-contains, value: 0042}}
+    templates: {quiet: &quiet {type: Not-Contains, value: 0042}}
     defaultTest: {assert: [{$ref: '#/templates/quiet'}]}
     tests:
       - {description: Same, vars: {q: Yes}, assert: [{<<: *quiet, value: 2.50}]}

@@ -61,6 +61,7 @@ def test_valid_utf8_is_never_read_as_windows_text():
     ("content", "cause"),
     [
         (b"input\n\x81\x8d\xff", "Save it as UTF-8"),
+        ((HEADER + "a,密码是什么,密码").encode("gbk"), "Save it as UTF-8"),
         (b"\xd0\xcf\x11\xe0", "password-protected"),
         ("", "no rows"),
         (HEADER, "no rows"),

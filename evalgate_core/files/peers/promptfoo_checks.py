@@ -45,7 +45,7 @@ class Checks:
         if not isinstance(assertion, dict) or "type" not in assertion:
             self._findings.leave_out(self._place, f"the assertion {quote(as_text(assertion))}")
             return
-        kind, value = as_text(assertion["type"]), assertion.get("value")
+        kind, value = as_text(assertion["type"]).strip().lower(), assertion.get("value")
         try:
             if transformed or "transform" in assertion:
                 raise ValueError("it checks the result of a transform, and code is never run")
