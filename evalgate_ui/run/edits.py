@@ -1,0 +1,106 @@
+"""Carries what is typed from its box to the database, and holds it for as long as that fails."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import streamlit as st
+from pydantic import ValidationError
+
+from evalgate_core.domain.responses import Response
+from evalgate_core.drafting import edited
+from evalgate_core.errors import EvalGateError, explain
+from evalgate_core.files.cells import as_tool_calls
+from evalgate_core.store.drafts import load_drafts, save_drafts
+from evalgate_core.store.errors import NotFoundError, SignedOutError
+from evalgate_core.store.session import Session
+from evalgate_ui.session import current_session
+
+
+class DraftId(NamedTuple):
+    prompt_id: UUID
+    case_id: UUID
+
+    def key(self, part: str) -> str:
+        """The widget's key. journal.js finds the boxes by the one for `text`."""
+        return f"draft_{part}_{self.prompt_id.hex}_{self.case_id.hex}"
+
+
+@dataclass
+class Edits:
+    """Lives apart from the widgets, whose state Streamlit drops once they leave the screen."""
+
+    shown: dict[tuple[DraftId, str], Any] = field(default_factory=dict)
+    unsaved: dict[DraftId, dict[str, Any]] = field(default_factory=dict)
+    problems: dict[DraftId, str] = field(default_factory=dict)
+    settled_text: dict[DraftId, str] = field(default_factory=dict)
+
+    def show(self, draft_id: DraftId, draft: Response, part: str) -> str:
+        """Gives the part's widget its current value, and returns the widget's key."""
+        value = self.unsaved.get(draft_id, {}).get(part, _widget_value(draft, part))
+        key = draft_id.key(part)
+        if key not in st.session_state or st.session_state[key] != value:
+            st.session_state[key] = value
+        self.shown[draft_id, part] = value
+        return key
+
+    def collect(self) -> None:
+        """Compares every box, since a quick second click can cut one box's callback short."""
+        for (draft_id, part), before in list(self.shown.items()):
+            key = draft_id.key(part)
+            if key not in st.session_state:
+                self.shown.pop((draft_id, part), None)
+            elif (value := st.session_state[key]) != before:
+                self.unsaved.setdefault(draft_id, {})[part] = value
+                self.shown[draft_id, part] = value
+
+    def settle(self, draft_id: DraftId) -> None:
+        """Stops holding an edit, once it is saved or the user has cleared it."""
+        self.problems.pop(draft_id, None)
+        if "text" in (changes := self.unsaved.pop(draft_id, {})):
+            self.settled_text[draft_id] = changes["text"]
+
+    def save(self, session: Session) -> None:
+        for draft_id, changes in list(self.unsaved.items()):
+            sent = dict(changes)
+            try:
+                _save(session, draft_id, sent)
+            except SignedOutError:
+                raise
+            except NotFoundError:
+                pass  # Its prompt version was deleted, which deletes that version's drafts.
+            except (EvalGateError, ValueError) as error:
+                cause = explain(error) if isinstance(error, ValidationError) else str(error)
+                self.problems[draft_id] = cause
+                continue
+            if changes == sent:
+                self.settle(draft_id)
+
+
+def current_edits() -> Edits:
+    edits: Edits = st.session_state.setdefault("run_edits", Edits())
+    return edits
+
+
+def save_edits() -> None:
+    """The boxes' callback, which also runs when the click that left the box switches page."""
+    edits = current_edits()
+    edits.collect()
+    edits.save(current_session())
+
+
+def _widget_value(draft: Response, part: str) -> Any:
+    if part != "tool_calls":
+        return getattr(draft, part)
+    calls = [call.model_dump(exclude_none=True) for call in draft.tool_calls]
+    return json.dumps(calls, ensure_ascii=False) if calls else ""
+
+
+def _save(session: Session, draft_id: DraftId, changes: Mapping[str, Any]) -> None:
+    prompt_id, case_id = draft_id
+    draft = load_drafts(session, prompt_id, [case_id]).get(case_id, Response())
+    if "tool_calls" in changes:
+        changes = {**changes, "tool_calls": as_tool_calls(changes["tool_calls"])}
+    save_drafts(session, prompt_id, {case_id: edited(draft, changes)})
