@@ -1,7 +1,6 @@
 """Writes `check`'s reports, so that a bad path costs neither a run nor its other reports."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -48,6 +47,8 @@ def write_reports(run: Run, outputs: Outputs) -> dict[ReportFormat, str]:
 
 def rescue(run: Run) -> str:
     """Keeps responses that were paid for and are held nowhere else. Says where."""
+    import tempfile
+
     for folder in (Path.cwd(), Path(tempfile.gettempdir())):
         stem = folder / f"evalgate-run-{run.id}"
         if not write_reports(run, {"csv": f"{stem}.csv", "json": f"{stem}.json"}):

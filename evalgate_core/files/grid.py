@@ -58,7 +58,8 @@ def grid_rows(
                 padded.append(place)
             else:
                 some_row_fits = True
-            yield Row(place, headers, [*cells[:width], *[""] * (width - len(cells))], any_locale)
+            fitted = [*cells[:width], *[""] * (width - len(cells))]
+            yield Row(place, headers, fitted, any_locale, header_place)
     # A separator that ends every row is a habit. On a few, it has pushed their cells along.
     for place in padded if some_row_fits else ():
         findings.refuse(place, f"it has more cells than the header. {_STRAY_SEPARATOR}")

@@ -32,7 +32,13 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 # Decimal keeps a number as it was typed: the keyword 2.50 is not 2.5.
-DECODER = json.JSONDecoder(object_pairs_hook=unique_keys, parse_float=Decimal, strict=False)
+# NaN is how pandas writes a blank, and must not pass for a response.
+DECODER = json.JSONDecoder(
+    object_pairs_hook=unique_keys,
+    parse_float=Decimal,
+    parse_constant=lambda word: None if word == "NaN" else float(word),
+    strict=False,
+)
 PARSE_ERRORS = (ValueError, RecursionError, ArithmeticError)
 
 

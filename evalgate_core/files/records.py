@@ -41,13 +41,13 @@ class RecordReader:
         self._source, self._wanted, self._choices = source, wanted, choices
         self._layout = cache(self._lay_out)
         self._file_mark = cache(self._find_decimal_mark)
-        self._place = ""
+        self._header_place = ""
 
     def __iter__(self) -> Iterator[tuple[str, Record, bool]]:
         """Each good row's place, its record, and whether it was in a peer tool's form."""
         find_peer = cache(peer_for)
         for row in read_rows(self._source, is_column, self.findings):
-            self._place = row.place
+            self._header_place = row.header_place or row.place
             peer = find_peer(row.headers)
             try:
                 record = self._read(self._translate(row, peer) if peer else row)
@@ -65,7 +65,7 @@ class RecordReader:
         cells = dict(zip(row.headers, row.cells, strict=True))
         if len(cells) < len(row.headers):
             twice = next(header for header in cells if row.headers.count(header) > 1)
-            raise self.findings.stop(row.place, f"two columns are named {quote(twice)}")
+            raise self.findings.stop(self._header_place, f"two columns are named {quote(twice)}")
         pairs = peer.translate(cells, row.place, self.findings)
         return row._replace(headers=tuple(k for k, _ in pairs), cells=[v for _, v in pairs])
 
@@ -91,7 +91,7 @@ class RecordReader:
         self.headers.update(zip(headers, columns, strict=True))
         faults = header_faults(headers, columns, self._choices, self._wanted)
         for fault in faults:
-            self.findings.refuse(f"the header of {self._place}", fault)
+            self.findings.refuse(self._header_place, fault)
         steps = [
             (index, column, self._cell_reader(column, any_locale))
             for index, column in enumerate(columns)
@@ -134,5 +134,5 @@ class RecordReader:
             found = some([quote(header) for header in self.headers], 20)
             self.findings.problems.clear()
             self.findings.refuse(
-                "the header", f"no column is named {' or '.join(columns)}. Found {found}"
+                self._header_place, f"no column is named {' or '.join(columns)}. Found {found}"
             )

@@ -1,7 +1,9 @@
 """Reads responses, and joins them to their cases."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 from pydantic import ValidationError
 
@@ -63,34 +65,48 @@ def read_responses(
     """Joins each row on its name, or else on its input."""
     reader = RecordReader(source, RESPONSE_FILE_COLUMNS, choices or {})
     findings = reader.findings
-    index = _CaseIndex(cases)
+    by_name = {case.name: case for case in cases}
+    by_input = cache(lambda: _group_by_input(cases))
     responses: Responses = {}
-    unmatched, stale = [], []
+    for_later, stale = [], []
     for place, record, _ in reader:
-        try:
-            matches = index.find(record)
+        with _refusing(findings, place):
             response = take_response(record) or _ABSENT
-            for case in matches:
+            if case := by_name.get(_spelling(record.get("name", ""))):
                 add_trial(responses, case.name, response)
-        except ValueError as error:
-            findings.refuse(place, str(error))
-            continue
-        if not matches:
-            unmatched.append(place)
-        elif "input" in record and _spelling(record["input"]) != _spelling(matches[0].input):
-            stale.append(place)
+                asked = record.get("input", case.input)
+                if asked != case.input and _spelling(asked) != _spelling(case.input):
+                    stale.append(place)
+            else:
+                for_later.append((place, record, response))
+
+    named, unmatched = set(responses), []
+    for place, record, response in for_later:
+        with _refusing(findings, place):
+            matches = _cases_asking(record, by_input())
+            # A row under another name belongs to another case, if this one has its own.
+            if "name" in record and (len(matches) > 1 or any(c.name in named for c in matches)):
+                matches = []
+            for case in _all_alike(matches):
+                add_trial(responses, case.name, response)
+            if not matches:
+                unmatched.append(place)
     reader.require("name", "input")
     reader.require("response", "error", "tool_calls")
+    _note_strays(findings, unmatched, stale, bool(responses))
+    return ResponseFile(responses, findings, reader.headers, reader.peer)
+
+
+def _note_strays(findings: Findings, unmatched: list[str], stale: list[str], joined: bool) -> None:
     if unmatched:
         findings.note(f"{count(len(unmatched), 'response')} matched no case ({some(unmatched)}).")
-    if unmatched and not responses:
+    if unmatched and not joined:
         findings.note("Not one response matched. A row needs the name or the input of its case.")
     if stale:
         findings.note(
             f"{count(len(stale), 'response')} joined on name, "
             f"but answered an input other than the case's ({some(stale)})."
         )
-    return ResponseFile(responses, findings, reader.headers, reader.peer)
 
 
 def combine(in_case_file: Responses, file: ResponseFile) -> Responses:
@@ -126,26 +142,31 @@ def _spelling(text: str) -> str:
     return " ".join(storable(text).split())
 
 
-class _CaseIndex:
-    def __init__(self, cases: Sequence[Case]) -> None:
-        self._cases = cases
-        self._by_name = {case.name: case for case in cases}
-        self._by_input: dict[str, list[Case]] = {}
+def _group_by_input(cases: Sequence[Case]) -> dict[str, list[Case]]:
+    groups: dict[str, list[Case]] = {}
+    for case in cases:
+        groups.setdefault(_spelling(case.input), []).append(case)
+    return groups
 
-    def find(self, record: Record) -> list[Case]:
-        """Cases that ask the very same thing share its response."""
-        if "name" not in record and "input" not in record:
-            raise ValueError("it has no name or input to find its case by")
-        if named := self._by_name.get(_spelling(record.get("name", ""))):
-            return [named]
-        if not self._by_input:
-            for case in self._cases:
-                self._by_input.setdefault(_spelling(case.input), []).append(case)
-        alike = self._by_input.get(_spelling(record.get("input", "")), [])
-        matches = [case for case in alike if case.input == record["input"]] or alike
-        if len(matches) > 1 and "name" in record:
-            return []
-        if any((c.input, c.vars) != (matches[0].input, matches[0].vars) for c in matches):
-            names = some([quote(case.name) for case in matches])
-            raise ValueError(f"its input fits several cases ({names}). Add a name column")
-        return matches
+
+def _cases_asking(record: Record, by_input: dict[str, list[Case]]) -> list[Case]:
+    if not record:
+        raise ValueError("it has no name or input to find its case by")
+    alike = by_input.get(_spelling(record.get("input", "")), [])
+    return [case for case in alike if case.input == record["input"]] or alike
+
+
+def _all_alike(cases: list[Case]) -> list[Case]:
+    """Only cases that ask the very same thing can share a response."""
+    if any((case.input, case.vars) != (cases[0].input, cases[0].vars) for case in cases):
+        names = some([quote(case.name) for case in cases])
+        raise ValueError(f"its input fits several cases ({names}). Add a name column")
+    return cases
+
+
+@contextmanager
+def _refusing(findings: Findings, place: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        findings.refuse(place, str(error))

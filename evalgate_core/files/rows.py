@@ -27,6 +27,7 @@ class Row(NamedTuple):
     headers: tuple[str, ...]
     cells: Sequence[Any]
     any_locale: bool = False
+    header_place: str | None = None
 
 
 class NotText(NamedTuple):

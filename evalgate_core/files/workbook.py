@@ -15,12 +15,16 @@ from python_calamine import (
 )
 
 from evalgate_core.errors import InputError
+from evalgate_core.files.columns import resembles_check
 from evalgate_core.files.grid import HEADER_SEARCH_ROWS, grid_rows, header_rank
 from evalgate_core.files.rows import TOO_MANY_ROWS, Findings, IsColumn, NotText, Row
 from evalgate_core.files.source import Source
 from evalgate_core.files.workbook_survey import SheetSurvey, survey
 from evalgate_core.limits import MAX_CASES
 from evalgate_core.wording import quote
+
+# A longer cell that mentions a check is prose about it, not a misspelt header.
+_LONGEST_SLIP = 25
 
 
 def workbook_rows(source: Source, is_column: IsColumn, findings: Findings) -> Iterator[Row]:
@@ -50,9 +54,12 @@ def _sheets_to_read(
         elif (sheet := book.get_sheet_by_name(about.name, load_merged_cells=True)).start:
             sheets.append(sheet)
 
+    def names_a_column(cell: str) -> bool:
+        return is_column(cell) or (len(cell) <= _LONGEST_SLIP and resembles_check(cell))
+
     def has_header(sheet: CalamineSheet) -> bool:
         top = islice(filter(any, sheet.iter_rows()), HEADER_SEARCH_ROWS)
-        return any(header_rank(cells, is_column)[0] for cells in top)
+        return any(header_rank(cells, names_a_column)[0] for cells in top)
 
     chosen = list(filter(has_header, sheets)) or sheets[:1]
     for sheet in sheets:

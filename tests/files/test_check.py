@@ -24,11 +24,14 @@ def check(*arguments, **options):
 
 @pytest.mark.parametrize("name", sorted(EXPECTED))
 def test_files_as_people_save_them(name):
-    refusals = {"misspelt-header.csv": "“forbiden_keywords”", "no-checks.csv": "has no check"}
+    refusals = {
+        "misspelt-header.csv": "row 1: the column “forbiden_keywords”",
+        "no-checks.csv": "row 2: the case “hello” has no check",
+    }
     done, report = check(SAMPLES / name)
     if name in refusals:
         assert (done.returncode, report) == (2, None)
-        assert all(part in done.stderr for part in (name, "row 2", refusals[name]))
+        assert f"{name}, {refusals[name]}" in done.stderr
     else:
         assert report["decision"] == EXPECTED[name]["result"].partition(";")[0]
         assert [result["total"] for result in report["results"]] == EXPECTED[name]["totals"]

@@ -24,6 +24,15 @@ def test_rows_join_on_name_or_else_input_and_keep_the_order_of_the_cases():
     assert texts(join(rows)[0]) == ["1", "2"]
 
 
+def test_a_row_for_another_case_with_the_same_input_does_not_displace_a_named_one():
+    responses, notes = join("name,input,response\nother,Second,1\nb,Second,2\n")
+    assert (texts(responses), "1 response matched no case" in notes) == (["", "2"], True)
+
+
+def test_the_nan_that_pandas_writes_is_no_response():
+    assert texts(join('{"name": "a", "response": NaN}')[0]) == ["", ""]
+
+
 def test_strays_are_counted_and_a_case_without_a_response_stays_in():
     responses, notes = join("name,response\nb,2\nc,3\nd,4\n")
     assert texts(responses) == ["", "2"]

@@ -31,6 +31,11 @@ def test_every_sheet_with_a_header_is_read_and_the_others_are_named():
     assert "sheet “About”" in file.findings.notes[1]
 
 
+def test_a_sheet_with_a_misspelt_header_is_not_passed_over():
+    book = workbook(A=[HEADER, ["a", "Hi", "x"]], B=[["input", "forbiden_keywords"], ["b", "c"]])
+    assert "sheet “B”, row 1: the column “forbiden_keywords”" in refusal(book)
+
+
 def test_a_problem_names_its_sheet():
     book = workbook(A=[HEADER, ["a", "Hi", "x"]], B=[HEADER, [], ["b", "Hi"]])
     assert "sheet “B”, row 3: the case “b” has no check" in refusal(book)

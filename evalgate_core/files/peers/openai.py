@@ -54,7 +54,8 @@ def from_batch_result(result: dict[str, Any], place: str, findings: Findings) ->
     if choices:
         message = _object(choices[0].get("message"))
         text = _text(message.get("content") or message.get("refusal") or choices[0].get("text"))
-        calls, stopped = message.get("tool_calls"), choices[0].get("finish_reason")
+        calls = message.get("tool_calls") or message.get("function_call")
+        stopped = choices[0].get("finish_reason")
     else:
         output = [_object(item) for item in _listed(body.get("output"))]
         text = "".join(_text(item.get("content")) for item in output if item.get("role"))
