@@ -129,8 +129,8 @@ def _answer(
 
 
 def _spoken(text: str) -> str:
-    _, open_start, open_end = keyword(text).identity
-    return text[open_start : len(text) - open_end]
+    prepared = keyword(text)
+    return text[prepared.open_start : len(text) - prepared.open_end]
 
 
 def _sentences(points: list[str], dice: Random) -> Iterator[str]:

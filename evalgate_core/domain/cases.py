@@ -5,6 +5,7 @@ from hashlib import blake2b
 from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
+from pydantic_core import to_json
 
 from evalgate_core.domain.fields import (
     Figure,
@@ -126,15 +127,15 @@ class Case(Record):
             self.max_cost_usd,
             self.keyword_match,
             self.equals,
-            sorted(self.expected_patterns),
-            sorted(self.forbidden_patterns),
-            sorted(map(str, self.expected_tools)),
-            sorted(map(str, self.forbidden_tools)),
+            self.expected_patterns and sorted(self.expected_patterns),
+            self.forbidden_patterns and sorted(self.forbidden_patterns),
+            self.expected_tools and sorted(map(str, self.expected_tools)),
+            self.forbidden_tools and sorted(map(str, self.forbidden_tools)),
             self.json_schema,
-            sorted(self.detectors),
+            self.detectors and sorted(self.detectors),
             json.dumps(self.vars, sort_keys=True) if self.vars else None,
         )
-        return blake2b(ascii(definition).encode(), digest_size=8).hexdigest()
+        return blake2b(to_json(definition), digest_size=8).hexdigest()
 
 
 def name_from_input(text: str) -> str:

@@ -28,24 +28,34 @@ class Keyword:
 
     def __init__(self, text: str, whole_word: bool) -> None:
         self.text = text
-        self.quoted = quote(text)
         self._whole_word = whole_word
-        literal = SPELLING(text).casefold().strip()
-        self._open_start = self._open_end = False
-        if "*" in literal and _LETTERS_OR_DIGITS.search(literal):
-            self._open_start = bool(_LEADING_STAR.match(literal))
-            self._open_end = bool(_TRAILING_STAR.search(literal))
-            literal = literal[self._open_start : len(literal) - self._open_end]
-        self._literal = literal
-        self._words = literal.split()
-        visible = literal if literal.isprintable() and literal.isascii() else INVISIBLES(literal)
-        # An invisible character pasted in with a keyword must not stop it from matching.
-        self._visible = SPELLING(visible)
-        self.identity = (" ".join(self._visible.split()), self._open_start, self._open_end)
-        runs = _LETTERS_OR_DIGITS.findall(self._visible)
-        self.sieve = sift(stem(max(runs, key=len, default="")))
+        self.open_start = self.open_end = False
+        if text.isascii() and text.isalpha():  # One plain word, as most are, has nothing to undo.
+            literal = visible = text.lower()
+            self.sieve = stem(literal)
+        else:
+            literal = self._without_wildcards(SPELLING(text).casefold().strip())
+            # An invisible character pasted in with a keyword must not stop it from matching.
+            visible = " ".join(SPELLING(INVISIBLES(literal)).split())
+            longest_run = max(_LETTERS_OR_DIGITS.findall(visible), key=len, default="")
+            self.sieve = sift(stem(longest_run))
+        self._words, self._visible, self._between_spaces = literal.split(), visible, f" {literal} "
+        self.identity = f"{self.open_start:d}{self.open_end:d}{visible}"
+
+    def _without_wildcards(self, text: str) -> str:
+        if "*" in text and _LETTERS_OR_DIGITS.search(text):
+            self.open_start = bool(_LEADING_STAR.match(text))
+            self.open_end = bool(_TRAILING_STAR.search(text))
+        return text[self.open_start : len(text) - self.open_end]
+
+    @cached_property
+    def quoted(self) -> str:
+        return quote(self.text)
 
     def is_in(self, response: Readings) -> bool:
+        # Nearly every keyword that is present stands between two spaces, which are always edges.
+        if self._between_spaces in response.written.folded:
+            return True
         return self.sieve in response.sifted and self._present_in(response) is not None
 
     def find(self, response: Readings, most: int = 1) -> list[Span]:
@@ -90,8 +100,8 @@ class Keyword:
         text = reading.text
         for words in self._forms():
             for start, end in _occurrences(words, reading.folded):
-                if (self._open_start or starts_on_edge(text, start)) and (
-                    self._open_end or ends_on_edge(text, end)
+                if (self.open_start or starts_on_edge(text, start)) and (
+                    self.open_end or ends_on_edge(text, end)
                 ):
                     yield start, end
 
@@ -102,7 +112,7 @@ class Keyword:
     @cached_property
     def _other_forms(self) -> list[Words]:
         text = self._visible
-        forms = [] if text == self._literal else [text.split()]
+        forms = [] if text.split() == self._words else [text.split()]
         if not self._whole_word:
             for word in chain(_LETTERS.finditer(text), _HYPHENATED.finditer(text)):
                 before, after = text[: word.start()], text[word.end() :]
@@ -129,7 +139,7 @@ def keyword(text: str, whole_word: bool = False) -> Keyword:
 
 def distinct_keywords(texts: tuple[str, ...], whole_word: bool) -> list[Keyword]:
     """Spellings of one keyword count once."""
-    distinct: dict[object, Keyword] = {}
+    distinct: dict[str, Keyword] = {}
     for text in texts:
         prepared = keyword(text, whole_word)
         distinct.setdefault(prepared.identity, prepared)

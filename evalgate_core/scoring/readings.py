@@ -16,10 +16,11 @@ from evalgate_core.scoring.rewrites import (
 )
 
 _NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
+_LOWER_CASE = bytes(range(256)).lower()
 _ESCAPED_CHARACTER = re.compile(r"&[#A-Za-z]|%[0-9A-Fa-f]{2}")
 
 
-def sift(text: str) -> bytes:
+def sift(text: str) -> str:
     """Only the ASCII letters and digits that the text holds, in lower case.
 
     No spelling, mark or separator changes this, so a keyword whose sifted stem is not in the
@@ -27,28 +28,21 @@ def sift(text: str) -> bytes:
     """
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text).casefold()
-    return text.encode("ascii", "ignore").translate(None, _NOT_ALPHANUMERIC).lower()
+    return text.encode("ascii", "ignore").translate(_LOWER_CASE, _NOT_ALPHANUMERIC).decode()
 
 
 class Reading:
     """A text after some rewrites, which remembers how to get back to the original."""
 
-    __slots__ = ("_folded", "_rewrite", "_source", "text")
+    __slots__ = ("_rewrite", "_source", "folded", "text")
 
     def __init__(
         self, text: str, source: "Reading | None" = None, rewrite: Rewrite | None = None
     ) -> None:
         self.text = text
+        self.folded = text.casefold()  # After SPELLING, this leaves each character in its place.
         self._source = source
         self._rewrite = rewrite
-        self._folded: str | None = None
-
-    @property
-    def folded(self) -> str:
-        """In one letter case. After SPELLING, each character stays in its place."""
-        if self._folded is None:
-            self._folded = self.text.casefold()
-        return self._folded
 
     def then(self, *rewrites: Rewrite) -> "Reading":
         """Gives this same reading where the rewrites change nothing."""
@@ -72,27 +66,24 @@ class Readings:
         self.text = text
         self.original = Reading(text)
         self._decoded = self.original.then(JSON_ESCAPES) if "\\" in text else self.original
-        self._written: Reading | None = None
+        self.written = self.original if text.isascii() else self.original.then(SPELLING)
         self._visible: list[Reading] | None = None
         self._loose: list[Reading] | None = None
         self._unmarked = self._without_markup()
         self.sifted = sift(text)
-        for reading in {self._decoded, *self._unmarked} - {self.original}:
-            self.sifted += b" " + sift(reading.text)
+        if self._decoded is not self.original:
+            self.sifted += " " + sift(self._decoded.text)
+        for reading in self._unmarked:
+            self.sifted += " " + sift(reading.text)
 
     def _without_markup(self) -> list[Reading]:
         decoded, text = self._decoded, self._decoded.text
         escaped = ("&" in text or "%" in text) and _ESCAPED_CHARACTER.search(text)
-        if not (escaped or "<" in text or "](" in text):
-            return [decoded]
+        if not (escaped or "<" in text or ("]" in text and "](" in text)):
+            return []
         # A leak may be split by a tag or stand inside one, so both are kept.
-        return [decoded.then(TAGS, LINKS, WEB_ESCAPES), decoded.then(WEB_ESCAPES)]
-
-    @property
-    def written(self) -> Reading:
-        if self._written is None:
-            self._written = self.original.then(SPELLING)
-        return self._written
+        both = decoded.then(TAGS, LINKS, WEB_ESCAPES), decoded.then(WEB_ESCAPES)
+        return [reading for reading in both if reading is not decoded]
 
     @property
     def visible(self) -> list[Reading]:
@@ -109,8 +100,7 @@ class Readings:
         if self._loose is None:
             readings = [reading.then(ACCENTS) for reading in self.visible]
             for reading in self._unmarked:
-                if reading is not self._decoded:
-                    readings.append(reading.then(SPELLING, ACCENTS))
-                    readings.append(reading.then(MARKS, SPELLING, ACCENTS))
+                readings.append(reading.then(SPELLING, ACCENTS))
+                readings.append(reading.then(MARKS, SPELLING, ACCENTS))
             self._loose = readings
         return self._loose

@@ -116,3 +116,17 @@ def test_a_hold_from_the_source_stops_a_ship():
     run = run_of(holds=["A javascript check was left out."])
     assert run.verdict.decision == "needs_review"
     assert run.verdict.holds == run.source_holds == ("A javascript check was left out.",)
+
+
+def test_the_fingerprint_follows_the_definition_and_never_changes_between_releases():
+    case = attempt(expected_keywords=["b", "é"], max_cost_usd=0.00001, vars={"x": 1, "y": 2}).case
+    relabelled = case.model_copy(
+        update={
+            "name": "n",
+            "tags": ("t",),
+            "expected_keywords": ("é", "b"),
+            "vars": {"y": 2, "x": 1},
+        }
+    )
+    assert case.fingerprint() == relabelled.fingerprint() == "947a60cd71fcf72c"
+    assert case.model_copy(update={"max_cost_usd": 0.00002}).fingerprint() != case.fingerprint()

@@ -58,7 +58,7 @@ def test_a_keyword_standing_alone_is_present(text, other):
 def test_the_sieve_never_changes_an_answer(text, filler, after, cut):
     response = Readings(text[:cut] + filler + text[cut:] + after)
     sieved, unsieved = Keyword(text.strip(), False), Keyword(text.strip(), False)
-    unsieved.sieve = b""
+    unsieved.sieve = ""
     assert sieved.find(response) == unsieved.find(response)
     assert sieved.near_miss(response) == unsieved.near_miss(response)
 
