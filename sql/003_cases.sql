@@ -24,6 +24,9 @@ create table evalgate.cases (
 ) with (toast_tuple_target = 4080);
 create index on evalgate.cases (project_id, position) include (status);
 create index on evalgate.cases (project_id) where is_demo;
+-- Statistics would say that a project newer than they are has one row, and after its first import
+-- that makes lookups by id quadratic.
+alter table evalgate.cases alter project_id set statistics 0;
 call evalgate.secure_table('cases', 'select, insert, update, delete');
 
 -- The parts of an import that is too large for one request, until its last part arrives.
@@ -39,22 +42,15 @@ create table evalgate.case_uploads (
 alter table evalgate.case_uploads alter case_rows set storage external;
 call evalgate.secure_table('case_uploads', 'select, insert, delete', backed_up => false);
 
+-- These two have no `set` clause, so that the planner can inline them. Their bodies are bound to
+-- their objects here, and no search path can change that.
 create function evalgate.case_json(c evalgate.cases) returns json
-language sql stable set search_path = evalgate as $$
-    select json_build_object(
+language sql stable
+    return json_build_object(
         'id', c.id, 'position', c.position, 'name', c.name, 'status', c.status, 'category', c.category,
         'priority', c.priority, 'tags', c.tags, 'record', c.record, 'revision', c.revision,
-        'is_demo', c.is_demo, 'created_at', c.created_at, 'updated_at', c.updated_at)
-$$;
+        'is_demo', c.is_demo, 'created_at', c.created_at, 'updated_at', c.updated_at);
 
--- The fields that a user writes, to tell whether and how a case changed.
-create function evalgate.case_fields(c evalgate.cases) returns jsonb
-language sql stable set search_path = evalgate as $$
-    select c.record::jsonb || jsonb_build_object(
-        'name', c.name, 'status', c.status, 'category', c.category, 'priority', c.priority, 'tags', c.tags)
-$$;
-
--- No `set` clause, so that the planner can inline it; every name is qualified instead.
 create function evalgate.matching_cases(
     search text, categories text[], priorities text[], statuses text[], any_tags text[]
 ) returns setof evalgate.cases
@@ -96,11 +92,12 @@ begin
 end $$;
 
 create function public.get_cases(ids uuid[]) returns json
-language sql stable set search_path = evalgate as $$
-    select coalesce(json_agg(case_json(c) order by place), '[]')
-    from unnest(ids) with ordinality wanted (id, place)
-    join cases c on c.project_id = (select my_project()) and c.id = wanted.id
-$$;
+language plpgsql stable set search_path = evalgate set plan_cache_mode = force_custom_plan as $$
+begin
+    return (
+        select coalesce(json_agg(case_json(c)), '[]') from cases c
+        where project_id = (select my_project()) and id = any(ids));
+end $$;
 
 create function public.get_case_by_name(wanted text) returns json
 language sql stable set search_path = evalgate as $$
@@ -177,6 +174,13 @@ begin
     return public.create_case(copy_id, to_jsonb(original) || jsonb_build_object('name', copy_name));
 end $$;
 
+-- The fields that a user writes, to tell whether and how a case changed.
+create function evalgate.case_fields(c evalgate.cases) returns jsonb
+language sql stable set search_path = evalgate as $$
+    select c.record::jsonb || jsonb_build_object(
+        'name', c.name, 'status', c.status, 'category', c.category, 'priority', c.priority, 'tags', c.tags)
+$$;
+
 create function evalgate.changed_fields(before jsonb, after jsonb) returns jsonb
 language sql immutable set search_path = evalgate as $$
     select jsonb_build_object('fields', coalesce(jsonb_agg(key), '[]'))
@@ -230,14 +234,14 @@ declare
 begin
     select min(name) filter (where not has_check), status_action(new_status, every(status = 'archived'))
     into unchecked, action
-    from cases where project_id = project and id in (select unnest(ids)) and status <> new_status;
+    from cases where project_id = project and id = any(ids) and status <> new_status;
     if new_status = 'active' and unchecked is not null then
         raise exception '“%” has no check, so it cannot be active. Nothing was changed.', unchecked
             using errcode = 'PT400';
     end if;
     with done as (
         update cases set status = new_status, revision = revision + 1, updated_at = now()
-        where project_id = project and id in (select unnest(ids)) and status <> new_status
+        where project_id = project and id = any(ids) and status <> new_status
         returning id, name
     ) select array_agg(id), array_agg(name) into changed, names from done;
     return to_json(log_bulk_event('case', action, changed, names, jsonb_build_object('status', new_status)));
@@ -258,7 +262,7 @@ begin
             category = coalesce(new_category, category), priority = coalesce(new_priority, priority),
             tags = tags || array(select tag from unnest(new_tags) tag where tag <> all(tags)),
             revision = revision + 1, updated_at = now()
-        where project_id = project and id in (select unnest(ids))
+        where project_id = project and id = any(ids)
             and (category <> new_category or priority <> new_priority or not tags @> new_tags)
         returning id, name
     ) select array_agg(id), array_agg(name) into changed, names from done;
@@ -277,7 +281,7 @@ declare
     names text[];
 begin
     with done as (
-        delete from cases where project_id = project and id in (select unnest(ids)) returning id, name
+        delete from cases where project_id = project and id = any(ids) returning id, name
     ) select array_agg(id), array_agg(name) into deleted, names from done;
     return to_json(log_bulk_event('case', 'deleted', deleted, names));
 end $$;

@@ -31,6 +31,7 @@ create table evalgate.drafts (
     foreign key (project_id, case_id) references evalgate.cases on delete cascade
 );
 create index on evalgate.drafts (project_id, case_id);
+alter table evalgate.drafts alter project_id set statistics 0, alter prompt_id set statistics 0;
 call evalgate.secure_table('drafts', 'select, insert, update, delete');
 
 create function evalgate.find_prompt(prompt_id uuid) returns evalgate.prompts
@@ -154,7 +155,8 @@ end $$;
 -- New text, model or tools for a version that has run become the version `new_id`, with its drafts.
 create function public.edit_prompt(prompt_id uuid, seen_revision integer, prompt_row jsonb, new_id uuid)
 returns json
-language plpgsql set search_path = evalgate as $$
+language plpgsql set search_path = evalgate set plan_cache_mode = force_custom_plan
+set statement_timeout = '60s' as $$
 declare
     project uuid := lock_project();
     stored prompts := find_prompt(prompt_id);
@@ -207,7 +209,7 @@ begin
 end $$;
 
 create function public.delete_prompts(ids uuid[]) returns json
-language plpgsql set search_path = evalgate as $$
+language plpgsql set search_path = evalgate set statement_timeout = '60s' as $$
 declare
     project uuid := lock_project();
     deleted uuid[];
@@ -224,21 +226,24 @@ create function public.save_drafts(version_id uuid, draft_rows jsonb) returns js
 language plpgsql set search_path = evalgate set plan_cache_mode = force_custom_plan as $$
 declare
     project uuid := (find_prompt(version_id)).project_id;
+    sent_ids uuid[] := array(select case_id from jsonb_populate_recordset(null::drafts, draft_rows));
+    known uuid[] := array(select id from cases where project_id = project and id = any(sent_ids) for key share);
 begin
     insert into drafts (project_id, prompt_id, case_id, record)
     select project, version_id, sent.case_id, sent.record
-    from jsonb_populate_recordset(null::drafts, draft_rows) sent
-    join cases c on c.project_id = project and c.id = sent.case_id
+    from jsonb_populate_recordset(null::drafts, draft_rows) sent where sent.case_id = any(known)
     on conflict (project_id, prompt_id, case_id) do update set record = excluded.record, updated_at = now();
     return 'true';
 end $$;
 
 create function public.get_drafts(version_id uuid, case_ids uuid[]) returns json
-language sql stable set search_path = evalgate as $$
-    select coalesce(json_agg(json_build_object('case_id', case_id, 'record', record)), '[]')
-    from drafts
-    where project_id = (select my_project()) and prompt_id = version_id and case_id = any(case_ids)
-$$;
+language plpgsql stable set search_path = evalgate set plan_cache_mode = force_custom_plan as $$
+begin
+    return (
+        select coalesce(json_agg(json_build_object('case_id', case_id, 'record', record)), '[]')
+        from drafts
+        where project_id = (select my_project()) and prompt_id = version_id and case_id = any(case_ids));
+end $$;
 
 create function public.list_drafted_cases(version_id uuid) returns json
 language sql stable set search_path = evalgate as $$
@@ -248,7 +253,8 @@ $$;
 
 -- Null `case_ids` means every case.
 create function public.clear_drafts(version_id uuid, case_ids uuid[]) returns json
-language plpgsql set search_path = evalgate set plan_cache_mode = force_custom_plan as $$
+language plpgsql set search_path = evalgate set plan_cache_mode = force_custom_plan
+set statement_timeout = '60s' as $$
 begin
     delete from drafts
     where project_id = (select my_project()) and prompt_id = version_id

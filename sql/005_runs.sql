@@ -130,7 +130,9 @@ begin
         return 'false';
     end if;
     perform pg_advisory_xact_lock(hashtext(project::text || target), first_position);
-    if not exists (select from results where project_id = project and run_id = target and position = first_position) then
+    if not exists (
+        select from result_details where project_id = project and run_id = target and position = first_position
+    ) then
         insert into results
         select project, target, position, trial, total, quality, safety, format, latency, cost,
             latency_ms, cost_usd, judge_score, unsafe, held, outcome, category, priority, case_name,

@@ -119,7 +119,7 @@ end $$;
 
 -- A column that an older backup lacks takes its default.
 create function public.restore_rows(restore_id uuid, table_name text, table_rows text) returns json
-language plpgsql security definer set search_path = evalgate as $$
+language plpgsql security definer set search_path = evalgate set plan_cache_mode = force_custom_plan as $$
 declare
     relation regclass := backed_up_table(table_name);
     sent json := table_rows;

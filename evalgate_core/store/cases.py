@@ -14,10 +14,9 @@ from evalgate_core.domain.cases import Case, Category, Priority, Status
 from evalgate_core.domain.fields import Items
 from evalgate_core.errors import InputError
 from evalgate_core.store.errors import NotFoundError
-from evalgate_core.store.session import Page, Session, batches
+from evalgate_core.store.session import Page, Session, batches, id_batches
 from evalgate_core.wording import quote
 
-CASES_A_REQUEST = 2000
 COLUMNS = {"name", "status", "category", "priority", "tags"}
 
 
@@ -100,13 +99,12 @@ def all_cases(session: Session, where: CaseFilter = EVERY_CASE) -> list[StoredCa
 def get_cases(session: Session, ids: Iterable[UUID]) -> list[StoredCase]:
     """In the order asked for, without any that have been deleted."""
     wanted = list(ids)
-    return [
-        _stored(row)
-        for start in range(0, len(wanted), CASES_A_REQUEST)
-        for row in session.call_with_retries(
-            "get_cases", ids=wanted[start : start + CASES_A_REQUEST]
-        )
-    ]
+    found = {
+        stored.id: stored
+        for part in id_batches(wanted)
+        for stored in map(_stored, session.call_with_retries("get_cases", ids=part))
+    }
+    return [found[case_id] for case_id in wanted if case_id in found]
 
 
 def get_case(session: Session, case_id: UUID) -> StoredCase:

@@ -5,9 +5,7 @@ from collections.abc import Iterable, Mapping
 from uuid import UUID
 
 from evalgate_core.domain.responses import Response
-from evalgate_core.store.session import Session, batches
-
-DRAFTS_A_REQUEST = 2000
+from evalgate_core.store.session import Session, batches, id_batches
 
 
 def save_drafts(session: Session, prompt_id: UUID, responses: Mapping[UUID, Response]) -> None:
@@ -26,10 +24,8 @@ def load_drafts(
     wanted = list(drafted_cases(session, prompt_id) if case_ids is None else case_ids)
     return {
         UUID(row["case_id"]): Response(**json.loads(row["record"]))
-        for start in range(0, len(wanted), DRAFTS_A_REQUEST)
-        for row in session.call_with_retries(
-            "get_drafts", version_id=prompt_id, case_ids=wanted[start : start + DRAFTS_A_REQUEST]
-        )
+        for part in id_batches(wanted)
+        for row in session.call_with_retries("get_drafts", version_id=prompt_id, case_ids=part)
     }
 
 

@@ -1,7 +1,10 @@
 """Saved runs: whole or not at all, exactly once, and never changed."""
 
 import json
+from collections import deque
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from hashlib import md5
 from typing import Any
 from uuid import UUID
@@ -14,6 +17,7 @@ from evalgate_core.store.prompts import ensure_prompt
 from evalgate_core.store.session import Page, Session, batches, before_cursor
 
 RESULTS_A_REQUEST = 2000
+PARTS_AT_ONCE = 2
 RUN_IS_GONE = "This run does not exist, or has been deleted."
 
 
@@ -24,12 +28,19 @@ def save_run(
 
     `prompt_id` links the run to a version in the registry, which must not be archived.
     """
-    row = _run_row(run) | {"prompt_id": prompt_id, "is_demo": demo}
+    row: dict[str, Any] = _run_row(run) | {"prompt_id": prompt_id, "is_demo": demo}
     if not session.call_with_retries("begin_run", run_row=row):
         return
     digest = md5(row["summary"].encode(), usedforsecurity=False).hexdigest()
-    for batch in batches(map(_result_row, range(len(run.results)), run.results)):
-        session.call_with_retries("add_results", target=run.id, digest=digest, result_rows=batch)
+    add = partial(session.call_with_retries, "add_results", target=run.id, digest=digest)
+    sending: deque[Future[Any]] = deque()
+    with ThreadPoolExecutor(PARTS_AT_ONCE) as senders:
+        for batch in batches(map(_result_row, range(len(run.results)), run.results)):
+            sending.append(senders.submit(add, result_rows=batch))
+            if len(sending) > PARTS_AT_ONCE:
+                sending.popleft().result()
+        for part in sending:
+            part.result()
     session.call_with_retries("finish_run", target=run.id)
 
 

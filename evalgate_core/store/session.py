@@ -15,6 +15,7 @@ from evalgate_core.store.errors import InterruptedCallError
 
 RETRY_PAUSES = (0.1, 0.5, 2.0)
 BATCH_BYTES = 2_000_000
+IDS_A_REQUEST = 2000
 
 T = TypeVar("T")
 
@@ -84,6 +85,10 @@ def batches(rows: Iterable[Any]) -> Iterator[bytes]:
             batch, size = [], 0
     if batch:
         yield b"[%b]" % b",".join(batch)
+
+
+def id_batches(ids: list[UUID]) -> Iterator[list[UUID]]:
+    return (ids[start : start + IDS_A_REQUEST] for start in range(0, len(ids), IDS_A_REQUEST))
 
 
 def before_cursor(after: str | None) -> dict[str, str | None]:

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,27 +32,31 @@ class Lite:
         mails = map(json.loads, self.mailbox.read_text().splitlines())
         return [mail["text"] for mail in mails if mail["to"] == email]
 
-    def sql(self, statement, *parameters):
+    def transaction(self):
         import psycopg
 
-        with psycopg.connect(**self.database) as connection:
-            cursor = connection.execute(statement, parameters or None)
-            return cursor.fetchall() if cursor.description else None
+        return psycopg.connect(**self.database)
+
+    def sql(self, statement, *parameters):
+        with self.transaction() as connection:
+            connection.execute(statement, parameters or None)
 
 
-@pytest.fixture(scope="session")
-def lite(embedded_settings, tmp_path_factory):
+def is_installed():
+    return shutil.which("node") and (FOLDER / "node_modules").is_dir()
+
+
+@contextmanager
+def serve(embedded_settings, folder):
     import psycopg
 
     from evalgate_core.store.embedded.server import server_at
     from evalgate_core.store.patches import known_patches
 
-    if not (shutil.which("node") and (FOLDER / "node_modules").is_dir()):
-        missing("@supabase/lite (npm ci --prefix tests/support/supabase)")
     address = server_at(embedded_settings.home).cluster.address()
     with psycopg.connect(dbname="postgres", autocommit=True, **address) as connection:
         connection.execute("create database supabase")
-    mailbox = tmp_path_factory.mktemp("supabase") / "mail.jsonl"
+    mailbox = folder / "mail.jsonl"
     mailbox.touch()
     options = {
         "database": address | {"database": "supabase"},
@@ -68,6 +73,14 @@ def lite(embedded_settings, tmp_path_factory):
         addresses = json.loads(node.stdout.readline())
         yield Lite(*addresses, mailbox, address | {"dbname": "supabase"})
         node.terminate()
+
+
+@pytest.fixture(scope="session")
+def lite(embedded_settings, tmp_path_factory):
+    if not is_installed():
+        missing("@supabase/lite (npm ci --prefix tests/support/supabase)")
+    with serve(embedded_settings, tmp_path_factory.mktemp("supabase")) as served:
+        yield served
 
 
 @pytest.fixture(scope="session")
