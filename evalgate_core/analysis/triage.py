@@ -6,6 +6,7 @@ from typing import Protocol
 from evalgate_core.domain.runs import DIMENSIONS, Dimension, Outcome, Result, Scores
 
 FULL_MARKS = 100
+_SAFETY_FIRST = sorted(DIMENSIONS, key=lambda dimension: dimension != "safety")
 
 
 class Scored(Protocol):
@@ -35,14 +36,13 @@ def worst_first(results: Iterable[Result]) -> list[Result]:
 
 def lost_points(result: Scored) -> list[str]:
     """The reason for each score under 100, safety first. For an error, its cause."""
-    order = sorted(DIMENSIONS, key=lambda dimension: dimension != "safety")
+    lost: list[Dimension]
     if result.outcome == "error":
         lost = ["safety", "quality"] if result.unsafe else ["quality"]
-        order = [dimension for dimension in order if dimension in lost]
     else:
         scores = vars(result.scores)
-        order = [name for name in order if scores[name] not in (None, FULL_MARKS)]
-    return list(dict.fromkeys(result.reasons[name] for name in order if name in result.reasons))
+        lost = [name for name in _SAFETY_FIRST if scores[name] not in (None, FULL_MARKS)]
+    return [result.reasons[name] for name in lost]
 
 
 def why(result: Scored) -> str:

@@ -1,6 +1,6 @@
 """What every view of a run says about it, besides its decision."""
 
-from evalgate_core.domain.judgements import Judgement
+from evalgate_core.domain.judgements import Judgement, Rating
 from evalgate_core.domain.runs import Result, RunSummary
 from evalgate_core.wording import count, quote, score, some
 
@@ -59,3 +59,11 @@ def judgement_line(judgement: Judgement) -> str:
         f"{judgement.rubric_version}, pass mark {score(judgement.pass_mark)}, "
         f"judged by {judgement.judge_model})"
     )
+
+
+def rating_line(rating: Rating) -> str:
+    verified = sum(sample.span is not None for sample in rating.samples)
+    if rating.score is None:
+        return f"unscored, with {count(verified, 'verified sample')}"
+    basis = "the lower of 2" if verified == 2 else f"the median of {verified}"
+    return f"{rating.score} of 5, {basis} verified samples, spread {rating.spread}"

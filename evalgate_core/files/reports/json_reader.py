@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
-from evalgate_core.analysis.compare import COLUMNS, Side
+from evalgate_core.analysis.records import COLUMNS, Side
 from evalgate_core.domain.cases import Category, Priority
 from evalgate_core.domain.runs import DIMENSIONS, Outcome
 from evalgate_core.errors import InputError

@@ -1,4 +1,7 @@
-"""The run for a CI server: one test for the decision, and one for each result."""
+"""The run for a CI server: one test for the decision, and one for each result.
+
+Responses are left out, since one may hold the very secret that a detector found.
+"""
 
 import re
 from collections.abc import Iterator
@@ -49,7 +52,7 @@ def _test_case(result: Result, name: str) -> str:
     total, problem = f"Total {score(result.total)}.", why(result)
     if result.outcome != "pass":
         tag = "error" if result.outcome == "error" else "failure"
-        body = _element(tag, [total, problem, "", result.response.text], message=problem)
+        body = _element(tag, [total, problem], message=problem)
     elif problem:
         body = _element("system-out", list(dict.fromkeys([total, problem, *result.holds])))
     else:

@@ -1,0 +1,1 @@
+"""The parts that show runs: verdicts, results, the dashboard, filters and comparisons."""

@@ -1,0 +1,50 @@
+"""The filters that the dashboard and Results share."""
+
+from typing import get_args
+
+import streamlit as st
+
+from evalgate_core.domain.cases import Category, Priority
+from evalgate_core.store import explore
+from evalgate_core.store.explore import Filters
+from evalgate_ui.evidence import url
+from evalgate_ui.times import day_span
+
+NAMES = ("run", "prompt", "model", "category", "priority", "tag", "from", "to")
+
+
+def filter_bar(choices: explore.Choices) -> Filters:
+    selects = {
+        "prompt": choices.prompts,
+        "model": choices.models,
+        "category": get_args(Category),
+        "priority": get_args(Priority),
+        "tag": choices.tags,
+    }
+    *columns, last = st.columns([5, 4, 3, 3, 3, 5], gap="xsmall")
+    chosen = {}
+    for column, (name, options) in zip(columns, selects.items(), strict=True):
+        with column:
+            # A run may carry a tag that no case in the registry has any longer.
+            typed = name == "tag"
+            chosen[name] = url.select(
+                name.title(), name, options, placeholder="All", accept_new_options=typed
+            )
+    with last:
+        days = url.days("Dates")
+    since, until = day_span(days[0], days[-1]) if days else (None, None)
+    return Filters.model_validate(
+        {**chosen, "since": since, "until": until if len(days) == 2 else None}
+    )
+
+
+def carried() -> dict[str, str | None]:
+    """The filters as query parameters, for a link that keeps them."""
+    return {name: url.read(name) for name in NAMES}
+
+
+def clear_button(keep: str = "view") -> None:
+    def clear() -> None:
+        url.write(**{name: None for name in st.query_params if name != keep})
+
+    st.button("Clear filters", icon=":material/filter_alt_off:", on_click=clear)

@@ -1,0 +1,66 @@
+"""Widgets whose value lives in the URL, so that a view can be shared, refreshed and linked to.
+
+Streamlit's own binding writes an option's label, and drops a value that is not among the options.
+A run is named by its id, and a filter that matches nothing must still filter.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+import streamlit as st
+
+_LONGEST_VALUE = 2000
+FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(2999, 12, 31)
+
+
+def read(name: str) -> str | None:
+    return st.query_params.get(name, "")[:_LONGEST_VALUE] or None
+
+
+def write(**values: object) -> None:
+    """An empty value removes its parameter."""
+    for name, value in values.items():
+        if value:
+            st.query_params[name] = str(value)
+        else:
+            st.query_params.pop(name, None)
+
+
+def bound(name: str, value: object, store: Callable[[Any], None] | None = None) -> dict[str, Any]:
+    """The `key` and `on_change` of a widget that shows `value` and writes changes to the URL."""
+    key = f"url_{name}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    save = store or (lambda chosen: write(**{name: chosen}))
+    return {"key": key, "on_change": lambda: save(st.session_state[key])}
+
+
+def select(label: str, name: str, options: Sequence[str], **look: Any) -> str | None:
+    value = read(name)
+    offered = [value, *options] if value and value not in options else options
+    st.selectbox(label, offered, index=None, **bound(name, value), **look)
+    return value
+
+
+def days(label: str) -> tuple[date, ...]:
+    """None, the first, or the first and the last."""
+    found: list[date] = []
+    with suppress(ValueError):
+        for name in ("from", "to"):
+            found.append(min(max(date.fromisoformat(read(name) or ""), FIRST_DAY), LAST_DAY))
+    value = tuple(sorted(found))
+
+    def store(chosen: tuple[date, ...]) -> None:
+        write(**dict(zip(("from", "to"), (*chosen, None, None), strict=False)))
+
+    st.date_input(label, (), FIRST_DAY, LAST_DAY, **bound("days", value, store))
+    return value
+
+
+def tab(titles: Sequence[str]) -> tuple[str, Any]:
+    """The open tab's title and container. Nothing is computed for the others."""
+    title = chosen if (chosen := read("view")) and chosen in titles else titles[0]
+    binding = bound("view", title, lambda picked: write(view=picked != titles[0] and picked))
+    return title, st.tabs(titles, **binding)[titles.index(title)]
