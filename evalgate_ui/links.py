@@ -39,6 +39,16 @@ def page(name: PageName) -> st.Page:
     return st.Page(path, title=name, icon=ICONS[name], url_path=name.lower().replace(" ", "-"))
 
 
+def every_page() -> list[st.Page]:
+    from evalgate_core.bundle import BUNDLE
+
+    return [
+        page(n)
+        for n in ICONS
+        if n == "Home" or (BUNDLE / f"pages/{n.replace(' ', '_')}.py").exists()
+    ]
+
+
 def link(name: PageName, label: str, **query: object) -> None:
     """`link("Report", "Open the report", run=run.id)`. The label is Markdown."""
     st.page_link(page(name), label=label, query_params=_as_text(query))

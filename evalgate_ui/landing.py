@@ -1,0 +1,48 @@
+"""What a visitor sees: the problem, how the gate works, and the way in."""
+
+import streamlit as st
+
+from evalgate_core.scoring.rules import PASS_MARK, SHIP_MARK, WEIGHTS
+from evalgate_ui.account.entrance import entrance
+from evalgate_ui.badges import badge
+
+_STEPS = {
+    "1 · Register cases": "An input, the words that a good answer has, the words it must never "
+    "have, its format, and its latency and cost budget.",
+    "2 · Add responses": "Paste, upload or simulate them, or call your own model endpoint, for "
+    "one version of a prompt.",
+    "3 · Read the decision": "Every score has its reason, and every run is kept as it was, to "
+    "compare with the next.",
+}
+
+
+def landing() -> None:
+    with st.container(horizontal_alignment="center"), st.container(width=1080, gap="large"):
+        pitch, door = st.columns([3, 2], gap="large")
+        with pitch:
+            _pitch()
+        with door, st.container(border=True):
+            entrance()
+        with st.container():
+            st.header("How the gate works", anchor=False)
+            for column, (title, text) in zip(st.columns(3), _STEPS.items(), strict=True):
+                column.card(title).markdown(text)
+            shares = ", ".join(f"{name} {weight}%" for name, weight in WEIGHTS.items())
+            st.caption(f"Each response gets five scores from 0 to 100, weighted: {shares}.")
+
+
+def _pitch() -> None:
+    st.title("Is this prompt change safe to release?", anchor=False)
+    st.markdown(
+        "A small edit to a prompt or an agent can leak a secret, break a JSON contract or double "
+        "the bill, and a good average hides it. EvalGate checks every response against your test "
+        "cases and gives one of three answers."
+    )
+    st.table(
+        {
+            badge("ship"): f"An average of {SHIP_MARK} or more, and nothing left to look at.",
+            badge("needs_review"): "A middling average, an error, or a near miss. A person looks.",
+            badge("block"): f"Any forbidden keyword, or an average below {PASS_MARK}.",
+        },
+        border="horizontal",
+    )
