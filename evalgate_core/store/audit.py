@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from evalgate_core.domain.fields import Record
-from evalgate_core.store.session import Page, Session, before_cursor
+from evalgate_core.store.session import Page, Session, before_cursor, read_time
 
 
 class Event(Record):
@@ -52,7 +52,7 @@ def list_events(
     rows = session.call_with_retries(
         "list_audit_events", **vars(where), **before_cursor(after), page_size=limit + 1
     )
-    events = [Event(**row) for row in rows[:limit]]
+    events = [Event(**row | {"created_at": read_time(row["created_at"])}) for row in rows[:limit]]
     following = (
         f"{events[-1].created_at.isoformat()} {events[-1].id}" if len(rows) > limit else None
     )

@@ -14,7 +14,7 @@ from evalgate_core.domain.cases import Case, Category, Priority, Status
 from evalgate_core.domain.fields import Items
 from evalgate_core.errors import InputError
 from evalgate_core.store.errors import NotFoundError
-from evalgate_core.store.session import Page, Session, batches, id_batches
+from evalgate_core.store.session import Page, Session, batches, id_batches, read_time
 from evalgate_core.wording import quote
 
 COLUMNS = {"name", "status", "category", "priority", "tags"}
@@ -221,6 +221,6 @@ def _stored(row: dict[str, Any]) -> StoredCase:
         case=Case.model_validate({name: row[name] for name in COLUMNS} | json.loads(row["record"])),
         revision=row["revision"],
         is_demo=row["is_demo"],
-        created_at=datetime.fromisoformat(row["created_at"]),
-        updated_at=datetime.fromisoformat(row["updated_at"]),
+        created_at=read_time(row["created_at"]),
+        updated_at=read_time(row["updated_at"]),
     )

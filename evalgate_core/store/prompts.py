@@ -9,7 +9,7 @@ from uuid import UUID, uuid4
 
 from evalgate_core.domain.cases import Status
 from evalgate_core.domain.prompts import Prompt
-from evalgate_core.store.session import Session
+from evalgate_core.store.session import Session, read_time
 
 
 @dataclass(frozen=True)
@@ -99,6 +99,6 @@ def _stored(row: dict[str, Any]) -> StoredPrompt:
         revision=row["revision"],
         has_run=row["has_run"],
         is_demo=row["is_demo"],
-        created_at=datetime.fromisoformat(row["created_at"]),
-        updated_at=datetime.fromisoformat(row["updated_at"]),
+        created_at=read_time(row["created_at"]),
+        updated_at=read_time(row["updated_at"]),
     )

@@ -5,6 +5,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
@@ -89,6 +90,11 @@ def batches(rows: Iterable[Any]) -> Iterator[bytes]:
 
 def id_batches(ids: list[UUID]) -> Iterator[list[UUID]]:
     return (ids[start : start + IDS_A_REQUEST] for start in range(0, len(ids), IDS_A_REQUEST))
+
+
+def read_time(text: str) -> datetime:
+    """In UTC, whatever zone the database answered in."""
+    return datetime.fromisoformat(text).astimezone(UTC)
 
 
 def before_cursor(after: str | None) -> dict[str, str | None]:

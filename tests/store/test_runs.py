@@ -6,26 +6,13 @@ import pytest
 from evalgate_core.errors import InputError
 from evalgate_core.store import cases, projects, prompts, runs
 from evalgate_core.store import session as sessions
-from evalgate_core.store.errors import NotFoundError, UnavailableError
-from tests.store.examples import AWKWARD, PROMPT, case, events, many_cases, run_of
+from evalgate_core.store.errors import NotFoundError
+from tests.store.examples import AWKWARD, PROMPT, case, events, many_cases, run_of, save_unfinished
 
 
 @pytest.fixture
 def small_parts(monkeypatch):
     monkeypatch.setattr(sessions, "BATCH_BYTES", 2000)
-
-
-def save_all_but_the_last_step(session, run, monkeypatch):
-    send = session._send
-
-    def stop(function, arguments):
-        if function == "finish_run":
-            raise UnavailableError("stopped")
-        return send(function, arguments)
-
-    with monkeypatch.context() as patch, pytest.raises(UnavailableError):
-        patch.setattr(session, "_send", stop)
-        runs.save_run(session, run)
 
 
 @pytest.mark.parametrize(
@@ -52,11 +39,9 @@ def test_a_double_click_saves_once(any_session, small_parts):
     assert events(any_session) == [("run", "decided", "Support · v1")]
 
 
-def test_an_unfinished_run_is_invisible_and_can_be_saved_again(
-    any_session, small_parts, monkeypatch
-):
+def test_an_unfinished_run_is_invisible_and_can_be_saved_again(any_session, small_parts):
     run = run_of(many_cases(10))
-    save_all_but_the_last_step(any_session, run, monkeypatch)
+    save_unfinished(any_session, run)
     assert runs.list_runs(any_session).items == events(any_session) == []
     with pytest.raises(NotFoundError):
         runs.get_results(any_session, run.id, 0, 10)
@@ -64,17 +49,17 @@ def test_an_unfinished_run_is_invisible_and_can_be_saved_again(
     assert runs.get_run(any_session, run.id) == run
 
 
-def test_a_second_attempt_with_other_responses_keeps_none_of_the_first(any_session, monkeypatch):
+def test_a_second_attempt_with_other_responses_keeps_none_of_the_first(any_session):
     first = run_of(text="yes, the first")
-    save_all_but_the_last_step(any_session, first, monkeypatch)
+    save_unfinished(any_session, first)
     second = run_of(text="no").model_copy(update={"id": first.id})
     runs.save_run(any_session, second)
     assert runs.get_run(any_session, first.id) == second
 
 
-def test_an_abandoned_save_is_swept_up_a_day_later(session, monkeypatch):
+def test_an_abandoned_save_is_swept_up_a_day_later(session):
     abandoned = run_of()
-    save_all_but_the_last_step(session, abandoned, monkeypatch)
+    save_unfinished(session, abandoned)
     with session.server.transaction() as owner:
         backdate = "update evalgate.runs set received_at = now() - interval '25h' where id = %s"
         owner.execute(backdate, [abandoned.id])

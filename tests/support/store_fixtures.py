@@ -37,6 +37,18 @@ def embedded_settings(tmp_path_factory):
 
 
 @pytest.fixture
+def own_settings(tmp_path):
+    """A database that only this test uses, in a folder that is closed to other accounts."""
+    from evalgate_core.settings import Settings
+    from evalgate_core.store.embedded.server import server_at
+
+    tmp_path.chmod(0o700)
+    settings = Settings(home=tmp_path / "a home")
+    yield settings
+    server_at(settings.home).close()
+
+
+@pytest.fixture
 def session(embedded_settings):
     """A new account on the embedded database."""
     return new_account(embedded_settings)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from evalgate_core.settings import default_home, is_root
 from evalgate_core.store.errors import UnavailableError
@@ -24,8 +25,8 @@ USUAL_FOLDERS = (
 )
 
 
-def find_binaries(home: Path, major: int | None) -> Path:
-    """The folder of the programs. Existing data needs those of its own `major` version."""
+def find_binaries(home: Path, major: int | None, account: dict[str, Any]) -> Path:
+    """A folder of programs that `account` can run. Existing data needs its own `major` version."""
     wanted = major or INSTALLED_MAJOR
     # The unprivileged account must be able to reach the programs, wherever root keeps the data.
     prefix = (default_home() if is_root() else home) / f"postgresql-{wanted}"
@@ -33,7 +34,7 @@ def find_binaries(home: Path, major: int | None) -> Path:
     if (prefix / "complete").exists():
         return installed
     for folder in _machine_folders():
-        found = _major_version(folder)
+        found = _major_version(folder, account)
         if found == major or (major is None and found >= OLDEST_MAJOR):
             return folder
     _install(prefix, wanted)
@@ -47,13 +48,15 @@ def _machine_folders() -> Iterator[Path]:
         yield from sorted(Path(os.sep).glob(pattern), reverse=True)
 
 
-def _major_version(folder: Path) -> int:
+def _major_version(folder: Path, account: dict[str, Any]) -> int:
     """0 for a folder that holds only the client programs, or a server that cannot run."""
     if not shutil.which("postgres", path=folder):
         return 0
     try:
         # pg_ctl loads fewer libraries than the server, so it answers sooner.
-        said = subprocess.check_output([folder / "pg_ctl", "--version"], text=True)
+        said = subprocess.check_output(
+            [folder / "pg_ctl", "--version"], text=True, cwd=os.sep, **account
+        )
     except (OSError, subprocess.CalledProcessError):
         return 0
     return int(match[1]) if (match := re.search(r"\) (\d+)", said)) else 0

@@ -69,6 +69,7 @@ class Cluster:
 
     def launch(self) -> None:
         """Starts the server without waiting for it, on a new data folder if there is none."""
+        self.log.touch(mode=0o600)
         if not self.data.exists():
             self._create()
         self.remove_leftovers()
@@ -113,7 +114,8 @@ class Cluster:
 
     def _binaries(self) -> Path:
         version = self.data / "PG_VERSION"
-        return find_binaries(self.home, int(version.read_text()) if version.exists() else None)
+        major = int(version.read_text()) if version.exists() else None
+        return find_binaries(self.home, major, self._account())
 
     def _control(self, action: str) -> int:
         command = [str(self._binaries() / "pg_ctl"), action, "-D", str(self.data)]

@@ -14,6 +14,7 @@ from uuid import uuid4
 import psycopg
 from filelock import FileLock, Timeout
 
+from evalgate_core.settings import is_root
 from evalgate_core.store.embedded.cluster import Cluster
 from evalgate_core.store.errors import InterruptedCallError, SchemaError, UnavailableError, from_sql
 from evalgate_core.store.patches import SQL_FOLDER, missing_patches
@@ -104,7 +105,8 @@ class Server:
 
     def _open(self) -> Connection:
         try:
-            self.cluster.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Under root, the server's account passes through the home to reach its programs.
+            self.cluster.home.mkdir(mode=0o711 if is_root() else 0o700, parents=True, exist_ok=True)
             with self._start_lock():
                 if self._presence is None:
                     presence = FileLock(self._users / f"{uuid4().hex}.lock", thread_local=False)
