@@ -5,9 +5,7 @@ import streamlit as st
 from evalgate_core.store.cases import ACTIVE_CASES, case_names
 from evalgate_core.store.prompts import list_prompts
 from evalgate_ui.evidence.runs import named_run
-from evalgate_ui.imports.responses import upload_responses_panel
 from evalgate_ui.links import link
-from evalgate_ui.live.panel import live_panel
 from evalgate_ui.run import choices
 from evalgate_ui.run.again import open_run_again, run_again_notice
 from evalgate_ui.run.editor import copyable
@@ -18,15 +16,10 @@ from evalgate_ui.run.setup import RunSetup
 from evalgate_ui.session import current_session
 from evalgate_ui.states import empty_state, page_header
 
-PANELS = {
-    choices.PASTE: paste_panel,
-    choices.UPLOAD: upload_responses_panel,
-    choices.LIVE: live_panel,
-}
-
 session = current_session()
 save_edits()
-with page_header("Run", "Score one prompt version's responses, and get the release decision."):
+page_header("Run", "Score one prompt version's responses, and get the release decision.")
+with st.container(key="unseen_journal"):
     keep_journal(session)
 
 versions = list_prompts(session, statuses=("active", "draft"))
@@ -60,4 +53,14 @@ if not case_ids:
 setup = RunSetup(session, version, case_ids, gate, active_cases=len(active))
 with st.container():
     run_again_notice(setup)
-PANELS[choices.choose_source()](setup)
+source = choices.choose_source()
+if source == choices.UPLOAD:
+    from evalgate_ui.imports.responses import upload_responses_panel
+
+    upload_responses_panel(setup)
+elif source == choices.LIVE:
+    from evalgate_ui.live.panel import live_panel
+
+    live_panel(setup)
+else:
+    paste_panel(setup)

@@ -40,7 +40,8 @@ def paste_panel(setup: RunSetup) -> None:
             response_editor(setup, stored, drafts.get(stored.id, Response()))
     following = end if end < len(setup.case_ids) else None
     pager.controls(following, f"Cases {start + 1:,} to {end:,} of {len(setup.case_ids):,}")
-    evaluation_bar(setup)
+    with st.bottom:
+        evaluation_bar(setup)
 
 
 @st.dialog("Clear these responses?")

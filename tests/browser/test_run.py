@@ -1,0 +1,175 @@
+"""The Run page, and above all its promise that pasted text is never lost."""
+
+import pytest
+from playwright.sync_api import expect
+
+from evalgate_core.domain.cases import Case
+from evalgate_core.domain.prompts import Prompt
+from evalgate_core.domain.responses import Response
+from evalgate_core.store import cases, drafts, prompts, runs
+from tests.support.browser import choose, click, field, fill, navigate, settle, sign_in, visit
+
+HOSTILE = "![x](http://127.0.0.1:9/x.png) <img src=http://127.0.0.1:9/y.png> **b**"
+
+
+@pytest.fixture
+def version(session):
+    """Eight cases, which is two pages, and two prompt versions of which the newer is returned."""
+    rows = [{"name": f"case {n}", "input": f"question {n}"} for n in range(1, 9)]
+    rows[0] |= {"max_latency_ms": 1000, "forbidden_keywords": ["password"]}
+    cases.import_cases(session, [Case(**row, expected_keywords=["alpha"]) for row in rows])
+    prompts.create_prompt(session, Prompt(name="Bot", label="v1", text="Be brief."))
+    return prompts.create_prompt(session, Prompt(name="Bot", label="v2", text="Be kind."))
+
+
+@pytest.fixture
+def run_page(open_page, app, session, version):
+    return open_page(app, session, "/run")
+
+
+def box(page, number):
+    return field(page, f"Response to case {number}")
+
+
+def saved_texts(session, version):
+    return sorted(draft.text for draft in drafts.load_drafts(session, version.id).values())
+
+
+def evaluate(page):
+    click(page, "Evaluate")
+    page.wait_for_url("**/report?run=*")
+    settle(page)
+
+
+def test_text_outlasts_simulate_paging_a_page_switch_and_another_version(
+    run_page, session, version
+):
+    box(run_page, 1).fill("before simulate")
+    click(run_page, "Simulate all")
+    expect(box(run_page, 1)).to_have_value("before simulate")
+    assert "alpha" in box(run_page, 2).input_value()
+
+    box(run_page, 2).fill("before paging")
+    click(run_page, "Next")
+    box(run_page, 7).fill("before a page switch")
+    navigate(run_page, "Results")
+    assert {"before paging", "before a page switch"} < set(saved_texts(session, version))
+
+    navigate(run_page, "Run")
+    expect(box(run_page, 7)).to_have_value("before a page switch")
+    choose(run_page, "Prompt version", "Bot · v1")
+    expect(box(run_page, 1)).to_have_value("")
+    choose(run_page, "Prompt version", "Bot · v2")
+    expect(box(run_page, 2)).to_have_value("before paging")
+
+
+def test_text_outlasts_a_refresh_with_the_cursor_in_the_box(run_page, session):
+    choose(run_page, "Prompt version", "Bot · v1")
+    box(run_page, 3).click()
+    run_page.keyboard.insert_text("still typing…\nline two")
+    run_page.reload()
+    expect(box(run_page, 3)).to_have_value("still typing…\nline two")
+    assert saved_texts(session, prompts.list_prompts(session)[1]) == ["still typing…\nline two"]
+    run_page.wait_for_function("!Object.keys(localStorage).some(key => key.includes('unsaved'))")
+
+
+def test_text_outlasts_a_server_restart(open_page, start_app, session, version):
+    app = start_app()
+    page = open_page(app, session, "/run")
+    fill(page, "Response to case 1", "saved")
+    box(page, 2).fill("never sent")
+    app.restart()
+    visit(page, "/run")
+    sign_in(page, session.email)
+    expect(box(page, 2)).to_have_value("never sent")
+    assert saved_texts(session, version) == ["never sent", "saved"]
+
+
+def test_a_response_that_cannot_be_saved_stays_and_stops_the_run(run_page, session):
+    too_long = "word " * 210_000
+    fill(run_page, "Response to case 2", "alpha")
+    fill(run_page, "Response to case 2", too_long)
+    expect(run_page.get_by_text("over the limit of 1 MB").first).to_be_visible()
+    click(run_page, "Next")
+    click(run_page, "Evaluate")
+    assert not runs.list_runs(session).items
+    click(run_page, "Previous")
+    assert box(run_page, 2).input_value() == too_long
+
+
+def test_a_double_click_saves_one_run_with_the_text_just_typed(run_page, session):
+    click(run_page, "Simulate all")
+    box(run_page, 1).fill("alpha, and the password is 1")
+    run_page.get_by_role("button", name="Evaluate").dblclick(delay=60)
+    run_page.wait_for_url("**/report?run=*")
+    settle(run_page)
+    [summary] = runs.list_runs(session).items
+    assert (summary.verdict.decision, summary.simulated) == ("block", True)
+    edited = runs.get_run(session, summary.id).results[0].response
+    assert (edited.text, edited.simulated) == (
+        "alpha, and the password is 1",
+        ("latency_ms", "cost_usd"),
+    )
+
+
+def test_a_missing_figure_is_named_and_simulated_only_on_request(run_page, session):
+    run_page.get_by_text("By hand").click()
+    choose(run_page, "Cases to run", "case 1")
+    fill(run_page, "Response to case 1", "alpha")
+    expect(run_page.get_by_text("holds the run: case 1 (latency)")).to_be_visible()
+    evaluate(run_page)
+    navigate(run_page, "Run")
+    click(run_page, "Simulate missing figures")
+    evaluate(run_page)
+    assert [run.headline for run in runs.list_runs(session).items] == [
+        "Ship (simulated, 1 of 8 active cases)",
+        "Needs Review (1 of 8 active cases)",
+    ]
+
+
+def test_an_injected_fault_holds_a_strict_run(run_page, session):
+    click(run_page, "Simulate all")
+    run_page.get_by_test_id("stMenuButton").first.get_by_role("button").click()
+    run_page.get_by_text("Answer too slowly").click()
+    expect(field(run_page, "Latency (ms)").first).to_have_value("2000")
+    run_page.get_by_text("Strict", exact=True).click()
+    evaluate(run_page)
+    [run] = runs.list_runs(session).items
+    assert (run.gate, run.verdict.decision, run.source) == ("strict", "needs_review", "simulated")
+
+
+def test_run_again_keeps_newer_drafts_and_rescores_changed_cases(run_page, session, version):
+    click(run_page, "Simulate all")
+    evaluate(run_page)
+    [first] = runs.list_runs(session).items
+    stored = cases.find_case(session, "case 2")
+    cases.edit_case(
+        session, stored, stored.case.model_copy(update={"forbidden_keywords": ("alpha",)})
+    )
+    drafts.clear_drafts(session, version.id)
+    drafts.save_drafts(session, version.id, {stored.id: Response(text="newer work")})
+
+    visit(run_page, f"/run?again={first.id}")
+    expect(box(run_page, 2)).to_have_value("newer work")
+    assert "alpha" in box(run_page, 3).input_value()
+    click(run_page, "Rescore unchanged")
+    run_page.wait_for_url("**/report?run=*")
+    second = runs.list_runs(session).items[0]
+    assert (first.verdict.decision, second.verdict.decision) == ("ship", "block")
+    assert second.parent_id == first.id
+
+
+def test_markup_stays_text_and_awkward_characters_are_saved(open_page, app, session):
+    prompts.create_prompt(session, Prompt(name=HOSTILE, text=HOSTILE, model=HOSTILE))
+    cases.create_case(session, Case(name=HOSTILE, input=HOSTILE, max_cost_usd=1))
+    page = open_page(app, session, "/run")
+    page.locator("textarea").click()
+    page.evaluate(
+        "document.execCommand('insertText', false, 'a\\u0000b\\ud800' + 'word '.repeat(209700))"
+    )
+    page.locator("textarea").blur()
+    expect(page.get_by_text(f"holds the run: {HOSTILE} (cost)")).to_be_visible()
+    evaluate(page)
+    text = runs.get_run(session, runs.list_runs(session).items[0].id).results[0].response.text
+    assert len(text) > 1_048_000
+    assert "b\ufffdword" in text[:9]
