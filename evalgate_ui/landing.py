@@ -2,10 +2,16 @@
 
 import streamlit as st
 
+from evalgate_core.domain.runs import Decision
 from evalgate_core.scoring.rules import PASS_MARK, SHIP_MARK, WEIGHTS
 from evalgate_ui.account.entrance import entrance
 from evalgate_ui.badges import badge
 
+_DECISIONS: dict[Decision, str] = {
+    "ship": f"An average of {SHIP_MARK} or more, and nothing left to look at.",
+    "needs_review": "A middling average, an error or a near miss. A person looks.",
+    "block": f"Any forbidden keyword, or an average below {PASS_MARK}.",
+}
 _STEPS = {
     "1 · Register cases": "An input, the words that a good answer has, the words it must never "
     "have, its format, and its latency and cost budget.",
@@ -17,6 +23,7 @@ _STEPS = {
 
 
 def landing() -> None:
+    st.space("medium")
     with st.container(horizontal_alignment="center"), st.container(width=1080, gap="large"):
         pitch, door = st.columns([3, 2], gap="large")
         with pitch:
@@ -38,11 +45,7 @@ def _pitch() -> None:
         "the bill, and a good average hides it. EvalGate checks every response against your test "
         "cases and gives one of three answers."
     )
-    st.table(
-        {
-            badge("ship"): f"An average of {SHIP_MARK} or more, and nothing left to look at.",
-            badge("needs_review"): "A middling average, an error, or a near miss. A person looks.",
-            badge("block"): f"Any forbidden keyword, or an average below {PASS_MARK}.",
-        },
-        border="horizontal",
-    )
+    for decision, meaning in _DECISIONS.items():
+        with st.container(horizontal=True):
+            st.markdown(badge(decision), width=120)
+            st.markdown(meaning, width="stretch")

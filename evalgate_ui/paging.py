@@ -28,6 +28,12 @@ class Pager:
     def number(self) -> int:
         return len(self._cursors)
 
+    def step_back(self) -> None:
+        """For a page that came back empty, because its rows were deleted."""
+        if self.number > 1:
+            self._cursors.pop()
+            st.rerun()
+
     def controls(self, next_cursor: object, summary: str = "") -> None:
         """`next_cursor` is None on the last page. `summary` is Markdown, such as "120 cases"."""
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -28,7 +28,9 @@ def empty_state(title: str, advice: str, icon: str = ":material/inbox:") -> Delt
         st.space("small")
         st.subheader(f":gray[{icon}] {escape(title)}", anchor=False, text_alignment="center")
         st.caption(escape(advice), text_alignment="center")
-        actions = st.container(horizontal=True, horizontal_alignment="center")
+        actions = st.container(
+            horizontal=True, horizontal_alignment="center", vertical_alignment="center"
+        )
         st.space("small")
     return actions
 
