@@ -1,0 +1,1 @@
+"""The LLM judge: rubrics, sampling, quote checks and calibration."""

@@ -1,0 +1,1 @@
+"""The model endpoint, prices, model families and live runs."""
