@@ -11,7 +11,8 @@ from evalgate_core.wording import count
 
 _CONTEXT_LINES = 3
 # Matching takes quadratic time, so a longer stretch is shown as removed and added whole.
-_MOST_PIECES = 3000
+_MOST_PAIRS = 3000**2
+_WORD = re.compile(r"(?:\w+|\W) *")
 _SIGNS = {"same": " ", "removed": "−", "added": "+", "skipped": " "}
 
 
@@ -29,17 +30,19 @@ def diff_html(before: str, after: str) -> str:
             rows += _unchanged(old)
         else:
             removed, added = _mark_words("\n".join(old), "\n".join(new))
-            rows += [_row("removed", removed)] * bool(old) + [_row("added", added)] * bool(new)
+            rows += [_row("removed", line) for line in removed.split("\n") if old]
+            rows += [_row("added", line) for line in added.split("\n") if new]
     return "".join(rows)
 
 
 def _stretches(old: list[str], new: list[str]) -> Iterator[tuple[bool, list[str], list[str]]]:
     """Whether each stretch is the same in both lists, and its pieces in each."""
-    matcher = SequenceMatcher(None, old, new)
-    if min(len(old), len(new)) > _MOST_PIECES:
+    if len(old) * len(new) > _MOST_PAIRS:
         yield False, old, new
         return
-    for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(
+        None, old, new
+    ).get_opcodes():
         yield tag == "equal", old[old_start:old_end], new[new_start:new_end]
 
 
@@ -56,11 +59,15 @@ def _unchanged(lines: list[str]) -> list[str]:
 
 def _mark_words(before: str, after: str) -> tuple[str, str]:
     removed, added = [], []
-    for same, old, new in _stretches(re.findall(r"\w+|\W", before), re.findall(r"\w+|\W", after)):
+    for same, old, new in _stretches(_WORD.findall(before), _WORD.findall(after)):
         old_html, new_html = escape("".join(old)), escape("".join(new))
-        removed.append(old_html if same or not old else f"<del>{old_html}</del>")
-        added.append(new_html if same or not new else f"<ins>{new_html}</ins>")
+        removed.append(old_html if same else _wrap("del", old_html))
+        added.append(new_html if same else _wrap("ins", new_html))
     return "".join(removed), "".join(added)
+
+
+def _wrap(tag: str, html: str) -> str:
+    return "\n".join(f"<{tag}>{line}</{tag}>" if line else "" for line in html.split("\n"))
 
 
 def _row(kind: str, html: str) -> str:

@@ -54,6 +54,11 @@ class Form(ABC, Generic[Stored]):
     def key(self, name: str) -> str:
         return f"{self._token}_{name}"
 
+    def unsaved_badge(self) -> None:
+        """Call it after the fields."""
+        if self._typed:
+            st.badge("Unsaved changes", color="orange")
+
     def close(self) -> None:
         st.session_state.pop(self._address, None)
 
@@ -158,8 +163,7 @@ def spelled(name: str) -> str:
 
 
 def _listed(fields: Fields, names: list[str]) -> str:
-    return "\n".join(
-        f"{spelled(name)}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
-        for name, value in fields.items()
-        if name in names
-    )
+    def words(value: object) -> str:
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    return "\n".join(f"{spelled(name)}: {words(fields[name])}" for name in names)

@@ -17,7 +17,7 @@ from evalgate_ui.times import day_span, viewer_zone
 session = current_session()
 page_header(
     "Audit",
-    "Everything created, changed, archived, deleted, run and decided. The database writes it, and nobody can edit it.",
+    "Everything created, changed, archived, deleted, run and decided. Users cannot edit it.",
 )
 
 kinds = audit.event_kinds(session)

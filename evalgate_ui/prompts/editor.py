@@ -52,6 +52,7 @@ def prompt_editor(session: Session, version: str | None) -> None:
     stored = form.stored
     about = escape(stored.prompt.title) if stored else "The instructions under test."
     with page_header("Edit prompt" if stored else "New prompt", about):
+        unsaved = st.empty()
         if stored and stored.prompt.status != "archived":
             link("Run", "Run this version", prompt=stored.id)
         st.button("Cancel", on_click=_leave, args=[form])
@@ -63,6 +64,8 @@ def prompt_editor(session: Session, version: str | None) -> None:
             icon=":material/info:",
         )
     _fields(form)
+    with unsaved:
+        form.unsaved_badge()
     with outcome:
         if saved := form.save(asked):
             forked = stored and saved.id != stored.id

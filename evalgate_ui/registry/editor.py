@@ -65,6 +65,7 @@ def case_editor(session: Session, name: str | None) -> None:
     stored = form.stored
     about = f"{escape(name)} · changed {escape(format_time(stored.updated_at))}" if stored else ""
     with page_header("Edit case" if stored else "New case", about or "An input and its checks."):
+        unsaved = st.empty()
         if stored:
             link("Results", "History", case=name)
         st.button("Cancel", on_click=_leave, args=[form])
@@ -80,6 +81,8 @@ def case_editor(session: Session, name: str | None) -> None:
         st.card("Try a response", caption="Scored by the form as it stands.", height="content"),
     ):
         try_response(form, form.project_forbidden)
+    with unsaved:
+        form.unsaved_badge()
     with outcome:
         if saved := form.save(asked):
             flash(f"Saved {quote(saved.case.name)}.")

@@ -17,10 +17,10 @@ from evalgate_ui.states import errors_shown
 
 def try_response(form: Form[Any], project_forbidden: tuple[str, ...]) -> None:
     text = st.text_area("Response", key=form.key("response"), height=130)
-    with st.container(horizontal=True):
+    with st.expander("Latency, cost and tool calls", type="compact"):
         latency = st.number_input("Latency (ms)", value=None, step=100.0, format="%g")
         cost = st.number_input("Cost (USD)", value=None, step=0.001, format="%g")
-    calls = st.text_input("Tool calls made", placeholder="Names, or JSON with arguments")
+        calls = st.text_input("Tool calls made", placeholder="Names, or JSON with arguments")
     # Leaving the box is what scores it. The button gives the pointer somewhere to go.
     st.button("Score it", icon=":material/bolt:")
     if not (text or calls):

@@ -11,6 +11,11 @@ from urllib.request import ProxyHandler, build_opener
 from tests.support.tools import ROOT
 
 TIMEOUT_SECONDS = 90
+# Everything that Streamlit's Markdown acts on. The fixtures refuse a request for these images.
+HOSTILE = (
+    "![a](http://127.0.0.1:9/a.png) <img src=//127.0.0.1:9/b> *b* `c` $x$ :red[d] :smile: "
+    ":material/home: :streamlit: www.a.test me@a.test a -> b &amp; \\ [e](f)"
+)
 
 # Notes whether the page awaits an answer to a rerun (field 11 of Streamlit's BackMsg).
 WATCH_SOCKET = """
@@ -150,3 +155,8 @@ def select_row(page, row, table=0):
     page.mouse.click(box["x"] + 16, box["y"] + 33 * (row + 1.5), delay=50)
     page.wait_for_timeout(300)  # The grid holds a selection back briefly before it sends it.
     settle(page)
+
+
+def alert(page, text):
+    """The message, in the page or in a toast, that holds the text."""
+    return page.locator("[data-testid=stAlert], [data-testid=stToast]").filter(has_text=text).first
