@@ -29,7 +29,6 @@ if baseline is None:
     with empty_state("Nothing to compare it with", advice):
         link("Run", "Run the same cases again", again=candidate.id)
     st.stop()
-url.write(baseline=baseline.id, candidate=candidate.id)
 if baseline.id == candidate.id:
     st.info("The baseline and the candidate are the same run. Choose another for one of them.")
     st.stop()
@@ -57,3 +56,4 @@ with panel:
         parts.prompts(baseline.prompt, candidate.prompt)
     else:
         parts.left_out(comparison)
+url.pin(baseline=baseline.id, candidate=candidate.id)

@@ -23,9 +23,7 @@ newest = explore.find_runs(session).newest
 if not newest:
     no_runs_yet("Each run gets a report with its own address.")
     st.stop()
-if run is None:
-    run = get_summary(session, newest[0].id)
-    url.write(run=run.id)  # So that the address still shows this run once a newer one exists.
+run = run or get_summary(session, newest[0].id)
 
 with actions:
     run_actions(session, run)
@@ -47,3 +45,4 @@ with st.card(f"The prompt: {escape(run.prompt.title)}", caption=escape(run.promp
 
 st.subheader("Results, worst first", anchor=False)
 result_list(session, result_controls(Filters(run=run.id)), only=run)
+url.pin(run=run.id)

@@ -64,21 +64,21 @@ language sql stable set search_path = evalgate as $$
         'tags', public.list_case_tags())
 $$;
 
-create function evalgate.result_line(target uuid, place integer) returns json
-language plpgsql stable set search_path = evalgate as $$
-declare
-    project uuid := my_project();
-begin
-    return (
-        select json_build_object(
-            'run_id', run_id, 'position', position, 'name', case_name, 'trial', trial,
-            'outcome', outcome, 'unsafe', unsafe, 'total', total, 'judge_score', judge_score,
-            'judge_status', judge_status, 'response', left(response, 200), 'scores', whole -> 'scores',
-            'reasons', whole -> 'reasons', 'holds', coalesce(whole -> 'holds', '[]'))
+-- `places` is an array of objects, each with a run's `id` and a result's `position`.
+create function evalgate.result_lines(places jsonb) returns json
+language sql stable set search_path = evalgate as $$
+    select coalesce(json_agg(line order by place), '[]')
+    from jsonb_array_elements(places) with ordinality as wanted(item, place), lateral (
+        select run_id, position, case_name as name, trial, outcome, unsafe, total, judge_score,
+            judge_status, left(response, 200) as response, whole -> 'scores' as scores,
+            whole -> 'reasons' as reasons, coalesce(whole -> 'holds', '[]') as holds
         from results join result_details using (project_id, run_id, position),
             lateral (select record::jsonb as whole offset 0) parsed
-        where project_id = project and run_id = target and position = place);
-end $$;
+        where project_id = (select my_project()) and run_id = (item ->> 'id')::uuid
+            and position = (item ->> 'position')::integer
+        offset 0
+    ) line
+$$;
 
 -- One page of results: newest run first, and worst first within a run. A filter that no index
 -- serves may match nothing in a million results, so the search stops between two runs once it has
@@ -116,14 +116,19 @@ begin
         continue when start.severity = 4;  -- The last search read this run to its end.
         found_rows := found_rows || coalesce((
             select jsonb_agg(to_jsonb(page) order by severity, total, position) from (
-                select run.id, run.created_at, severity, total, position from ranked_results r
-                where project_id = project and run_id = run.id
-                    and (severity, total, position) > (start.severity, start.total, start.position)
+                select run.id, run.created_at, severity, total, position from (
+                    -- One branch is planned away. Apart, each is sure to use its own index.
+                    select * from ranked_results
+                    where project_id = project and run_id = run.id and wanted."case" is null
+                    union all
+                    (select * from ranked_results
+                    where project_id = project and run_id = run.id and case_name = wanted."case" offset 0)
+                ) r
+                where (severity, total, position) > (start.severity, start.total, start.position)
                     and severity <= case wanted.show
                         when 'unsafe' then 0 when 'fail' then 1 when 'error' then 1 when 'held' then 2 else 3 end
                     and (wanted.show is distinct from 'held' or held)
                     and (wanted.show is null or wanted.show in ('unsafe', 'held') or outcome = wanted.show)
-                    and (wanted."case" is null or case_name = wanted."case")
                     and (wanted.category is null or category = wanted.category)
                     and (wanted.priority is null or priority = wanted.priority)
                     and (wanted.tag is null or wanted.tag = any(tags))
@@ -148,17 +153,12 @@ begin
             when filters ?| '{category,priority,tag,missed,hit,lost}' then run.result_count
             else run.result_count / 10 end;
     end loop;
-    return (
-        with page as (
-            select place, (item ->> 'id')::uuid as run_id, (item ->> 'position')::integer as position
-            from jsonb_array_elements(found_rows - page_size) with ordinality as items(item, place)
-        )
-        select json_build_object(
-            'next', case when stopped then last_run when found_rows -> page_size is not null
-                then found_rows -> (page_size - 1) end,
-            'searched_to', case when stopped then last_run -> 'created_at' end,
-            'runs', brief_runs(array(select distinct run_id from page)),
-            'rows', (select coalesce(json_agg(result_line(run_id, position) order by place), '[]') from page)));
+    return json_build_object(
+        'next', case when stopped then last_run when found_rows -> page_size is not null
+            then found_rows -> (page_size - 1) end,
+        'searched_to', case when stopped then last_run -> 'created_at' end,
+        'runs', brief_runs(array(select distinct (item ->> 'id')::uuid from jsonb_array_elements(found_rows) item)),
+        'rows', result_lines(found_rows - page_size));
 end $$;
 
 -- Every trial of one case in one run, worst first.

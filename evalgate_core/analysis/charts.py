@@ -6,7 +6,7 @@ without its data, and given rows as it is drawn. Rows' text is only ever data, n
 
 from collections.abc import Callable
 from functools import cache, wraps
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, cast
 
 import altair as alt
 
@@ -36,7 +36,7 @@ def built_once(build: Callable[Options, alt.TopLevelMixin]) -> Callable[Options,
         del built["config"]  # Altair's default sizes would override the page's.
         return built
 
-    return wraps(spec)(cache(spec))
+    return cast("Callable[Options, Spec]", cache(spec))
 
 
 def _clickable(chart: alt.Chart) -> alt.Chart:
@@ -49,8 +49,18 @@ def _runs_axis() -> alt.X:
     return alt.X("step:O", title=None, axis=axis, sort="ascending")
 
 
+def _names_axis(field: str) -> alt.Y:
+    axis = alt.Axis(labelLimit=240, labelOverlap=False, labelFlush=False)
+    return alt.Y(f"{field}:N", title=None, sort=None, axis=axis)
+
+
+def _counting_axis() -> alt.Axis:
+    whole_only = "datum.value % 1 ? '' : format(datum.value, ',d')"
+    return alt.Axis(tickCount=5, labelExpr=whole_only)
+
+
 def _legend() -> alt.Legend:
-    return alt.Legend(orient="bottom", title=None, labelLimit=260)
+    return alt.Legend(orient="top", title=None, offset=6, padding=0)
 
 
 @built_once
@@ -77,7 +87,7 @@ def score_over_time(statuses: tuple[str, ...]) -> alt.LayerChart:
         .encode(text="words:N")
     )
     line = base.mark_line(color=GREY, strokeWidth=1.5)
-    return alt.LayerChart(layer=[lines, labels, line]) + _clickable(points)
+    return alt.LayerChart(layer=[lines, labels, line, _clickable(points)])
 
 
 @built_once
@@ -86,11 +96,12 @@ def dimensions() -> alt.LayerChart:
     axis = alt.Axis(values=[0, PASS_MARK, SHIP_MARK, 100])
     base = alt.Chart(_ROWS).encode(
         alt.X("score:Q", title=None, scale=alt.Scale(domain=[0, 112], nice=False), axis=axis),
-        alt.Y("dimension:N", title=None, sort=None),
+        _names_axis("dimension"),
         tooltip=["dimension:N", alt.Tooltip("shown:N", title="mean score")],
     )
     labels = base.mark_text(align="left", dx=5, color=GREY).encode(text="shown:N")
-    return _clickable(base.mark_bar(color=BLUE, size=18, cursor="pointer")) + labels
+    bars = _clickable(base.mark_bar(color=BLUE, size=18, cursor="pointer"))
+    return alt.LayerChart(layer=[bars, labels])
 
 
 @built_once
@@ -101,8 +112,8 @@ def categories() -> alt.Chart:
         alt.Chart(_ROWS)
         .mark_bar(size=18, cursor="pointer")
         .encode(
-            alt.X("results:Q", title=None, axis=alt.Axis(tickMinStep=1, format=",d", tickCount=5)),
-            alt.Y("category:N", title=None, sort=None),
+            alt.X("results:Q", title=None, axis=_counting_axis()),
+            _names_axis("category"),
             alt.Color("outcome:N", scale=colours, legend=_legend()),
             alt.Order("key:Q"),
             tooltip=["category:N", "outcome:N", "results:Q"],
@@ -115,7 +126,7 @@ def heatmap() -> alt.LayerChart:
     """Rows: step, run, case, total, mark. A safety failure is red whatever its total."""
     base = alt.Chart(_ROWS).encode(
         _runs_axis(),
-        alt.Y("case:N", title=None, sort=None, axis=alt.Axis(labelLimit=260, labelOverlap=False)),
+        _names_axis("case"),
         tooltip=["case:N", "run:N", "total:Q", "unsafe:N"],
     )
     scale = alt.Scale(
@@ -127,7 +138,8 @@ def heatmap() -> alt.LayerChart:
     cells = base.mark_rect(cursor="pointer", stroke=GREY, strokeWidth=0.3).encode(
         color=shade.otherwise(alt.Color("total:Q", scale=scale, legend=None))
     )
-    return _clickable(cells) + base.mark_text(color="#1b2130", fontSize=11).encode(text="mark:N")
+    labels = base.mark_text(color="#1b2130", fontSize=11, cursor="pointer").encode(text="mark:N")
+    return alt.LayerChart(layer=[_clickable(cells), labels])
 
 
 @built_once
@@ -168,8 +180,8 @@ def keywords(colour: str) -> alt.Chart:
         alt.Chart(_ROWS)
         .mark_bar(color=colour, size=16, cursor="pointer")
         .encode(
-            alt.X("results:Q", title="Results", axis=alt.Axis(tickMinStep=1, format=",d")),
-            alt.Y("keyword:N", title=None, sort=None, axis=alt.Axis(labelLimit=200)),
+            alt.X("results:Q", title="Results", axis=_counting_axis()),
+            _names_axis("keyword"),
             tooltip=["keyword:N", "results:Q"],
         )
     )
@@ -178,7 +190,7 @@ def keywords(colour: str) -> alt.Chart:
 @built_once
 def shifts() -> alt.LayerChart:
     """Rows: name, cases, difference, low, high, trend."""
-    base = alt.Chart(_ROWS).encode(alt.Y("name:N", title=None, sort=None))
+    base = alt.Chart(_ROWS).encode(_names_axis("name"))
     trends = ["Worse", "Not detected", "Better"]
     colours = alt.Scale(domain=trends, range=[RED, GREY, GREEN])
     colour = alt.Color("trend:N", scale=colours, legend=_legend())

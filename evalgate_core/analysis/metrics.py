@@ -51,7 +51,7 @@ def overview_of_sums(sums: list[dict[str, Any]]) -> Overview:
     sizes = dict.fromkeys(("total", *DIMENSIONS), whole["results"])
     for name in ("latency", "cost"):
         sizes[name] = whole[f"{name}_scored"] + whole["errors"]
-    pooled = whole[list(sizes)] / pd.Series(sizes)
+    pooled = whole[list(sizes)] / pd.Series(sizes, dtype=float)
     runs = groups.groupby("run_id")[["total", "results"]].sum()
     means = (runs["total"] / runs["results"]).round(_DIGITS)
     averages = {UUID(str(run_id)): mean for run_id, mean in means.items()}

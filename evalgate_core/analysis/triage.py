@@ -55,3 +55,10 @@ def outcome_word(result: Scored) -> str:
     if result.unsafe:
         return f"{result.outcome}, unsafe"
     return "pass, held" if result.outcome == "pass" and result.holds else result.outcome
+
+
+def tone(result: Scored) -> Outcome:
+    """Whose colour the result takes: any leak a failure's, and a held pass an error's."""
+    if result.unsafe:
+        return "fail"
+    return "error" if result.outcome == "pass" and result.holds else result.outcome

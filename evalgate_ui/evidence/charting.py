@@ -43,6 +43,6 @@ def breakdown(means: Scores, by_category: Mapping[Category, Outcomes], within: Q
         return {**within, "category": row["category"].lower(), "show": row["outcome"].lower()}
 
     with left.card("The five scores"):
-        chart("dimensions", charts.dimensions(), scores, 200, lost_points)
+        chart("dimensions", charts.dimensions(), scores, 220, lost_points)
     with right.card("Results by category"):
-        chart("categories", charts.categories(), outcomes, 200, in_category)
+        chart("categories", charts.categories(), outcomes, 220, in_category)

@@ -39,6 +39,9 @@ def comparison_of(session: Session, baseline: RunSummary, candidate: RunSummary)
 def pickers(newest: list[RunSummary], baseline: RunSummary | None, candidate: RunSummary) -> None:
     """A baseline is offered only runs of the candidate's kind, simulated or real."""
 
+    def choose_baseline(run_id: str) -> None:
+        url.write(baseline=run_id, candidate=candidate.id)
+
     def choose_candidate(run_id: str) -> None:
         run = next((run for run in newest if str(run.id) == run_id), candidate)
         suits = baseline and baseline.simulated == run.simulated and baseline.id != run.id
@@ -50,7 +53,7 @@ def pickers(newest: list[RunSummary], baseline: RunSummary | None, candidate: Ru
         advice = (
             "By default, the last complete Ship before the candidate, or else the run before it."
         )
-        run_picker("Baseline", "baseline", others, baseline, help=advice)
+        run_picker("Baseline", "baseline", others, baseline, help=advice, store=choose_baseline)
     with right:
         run_picker("Candidate", "candidate", newest, candidate, store=choose_candidate)
 

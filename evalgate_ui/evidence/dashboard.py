@@ -1,10 +1,10 @@
 """Home, signed in: the latest decision, then how the runs have gone."""
 
 import streamlit as st
-from evalgate_core.demo.story import has_demo, load_demo, remove_demo
 
 from evalgate_core.analysis import charts
 from evalgate_core.analysis.metrics import Overview, overview_of_runs, overview_of_sums, percent
+from evalgate_core.demo.story import has_demo, load_demo, remove_demo
 from evalgate_core.domain.runs import DECISION_WORDS, RunSummary
 from evalgate_core.store import cases, explore
 from evalgate_core.store.explore import Filters, Runs

@@ -1,23 +1,19 @@
 """Results a page at a time, worst first, with the chosen one in full."""
 
-from typing import Any, get_args
+from typing import get_args
 
-import pandas as pd
 import streamlit as st
 
-from evalgate_core.analysis.triage import outcome_word, why
-from evalgate_core.domain.runs import DIMENSIONS, RunSummary
-from evalgate_core.files.reports.facts import JUDGEMENT_WORDS, has_trials
+from evalgate_core.domain.runs import RunSummary
+from evalgate_core.files.reports.facts import has_trials
 from evalgate_core.store import explore, runs
-from evalgate_core.store.explore import Filters, ResultLine, ResultPage, Show
+from evalgate_core.store.explore import Filters, ResultPage, Show
 from evalgate_core.store.session import Session
-from evalgate_core.wording import NOT_MEASURED, count, score, shorten
-from evalgate_ui.badges import LOOKS
+from evalgate_core.wording import count, shorten
 from evalgate_ui.evidence import url
 from evalgate_ui.evidence.filters import clear_button
 from evalgate_ui.evidence.result import result_detail
-from evalgate_ui.evidence.runs import decision_cell
-from evalgate_ui.evidence.tables import pick_row
+from evalgate_ui.evidence.result_table import pick_result
 from evalgate_ui.links import link
 from evalgate_ui.paging import Pager
 from evalgate_ui.states import empty_state
@@ -34,7 +30,6 @@ SHOWS: dict[str, str] = {
 }
 # Filters that a link or a click on a chart sets, and what each is called.
 NARROWERS = {"case": "Case", "missed": "Missed", "hit": "Found", "lost": "Lost points on"}
-_WIDTHS = {"Outcome": 112, "Case": 180, "Total": 56, "Why": 300, "Response": 260}
 
 
 def result_controls(filters: Filters) -> Filters:
@@ -65,7 +60,7 @@ def result_controls(filters: Filters) -> Filters:
 
 
 def result_list(session: Session, filters: Filters, only: RunSummary | None = None) -> None:
-    """With `only`, the page is about that run, and the columns that name it are left out."""
+    """With `only`, the page is that run's own report."""
     pager = Pager("results", filters)
     page = explore.find_results(session, filters, pager.cursor)
     summary = "Worst first." if filters.run else "Newest run first, and worst first within it."
@@ -75,11 +70,7 @@ def result_list(session: Session, filters: Filters, only: RunSummary | None = No
         _nothing_found(page, pager)
         pager.controls(page.next, summary if page.searched_to else "")
         return
-    table = pd.DataFrame(_row(line, page, named=only is None) for line in page.lines)
-    widths = dict.fromkeys(map(str.title, DIMENSIONS), 66) | _WIDTHS
-    columns = {name: st.column_config.Column(width=width) for name, width in widths.items()}
-    listed = hash(tuple((line.run_id, line.position) for line in page.lines))
-    line = page.lines[pick_row(table, f"results_{listed}", column_config=columns, placeholder="–")]
+    line = pick_result(page, across_runs=filters.run is None)
     shown = f"{count(len(page.lines), 'result')}{' on this page' * bool(page.next or pager.cursor)}"
     pager.controls(page.next, f"{shown}. {summary} Click a row to read it.")
 
@@ -101,23 +92,3 @@ def _nothing_found(page: ResultPage, pager: Pager) -> None:
     else:
         with empty_state("No results match", "Choose another outcome, or loosen the filters."):
             clear_button(keep="run")
-
-
-def _row(line: ResultLine, page: ResultPage, named: bool) -> dict[str, Any]:
-    run = page.runs[line.run_id]
-    symbol = LOOKS["fail" if line.unsafe else line.outcome].symbol
-    unscored = None if line.outcome == "error" else NOT_MEASURED
-    row: dict[str, Any] = {
-        "Outcome": f"{symbol} {outcome_word(line).capitalize()}",
-        "Case": f"{line.name} (trial {line.trial})" if has_trials(run) else line.name,
-        "Total": score(line.total),
-    }
-    for name, value in vars(line.scores).items():
-        row[name.title()] = unscored if value is None else score(value)
-    if any(other.judge_status for other in page.lines):
-        mean = "" if line.judge_score is None else f"{score(line.judge_score)}, "
-        row["Judge"] = line.judge_status and mean + JUDGEMENT_WORDS[line.judge_status]
-    if named:
-        row |= {"Prompt": run.prompt.title, "Decision": decision_cell(run)}
-        row |= {"Time": format_time(run.created_at)}
-    return row | {"Why": shorten(why(line), 300), "Response": shorten(line.response, 160)}

@@ -8,8 +8,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import Any
+from uuid import UUID
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 _LONGEST_VALUE = 2000
 FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(2999, 12, 31)
@@ -20,17 +22,29 @@ def read(name: str) -> str | None:
 
 
 def write(**values: object) -> None:
-    """An empty value removes its parameter."""
-    for name, value in values.items():
-        if value:
-            st.query_params[name] = str(value)
-        else:
-            st.query_params.pop(name, None)
+    """One step in the browser's history. An empty value removes its parameter."""
+    before = st.query_params.to_dict()
+    after = {name: str(value) for name, value in (before | values).items() if value}
+    if after != before:
+        st.query_params.from_dict(after)
+
+
+def pin(**runs: UUID) -> None:
+    """Names the runs shown by default in the address, so that it keeps its meaning when shared.
+
+    `write` would add a step to the history, and Back would then lead to this page again.
+    """
+    if missing := [(name, run_id) for name, run_id in runs.items() if not read(name)]:
+        changes = "".join(f"url.searchParams.set('{name}', '{run}');" for name, run in missing)
+        script = f"const url = new URL(location); {changes} history.replaceState({{}}, '', url);"
+        st.html(f"<script>{{{script}}}</script>", unsafe_allow_javascript=True)
 
 
 def bound(name: str, value: object, store: Callable[[Any], None] | None = None) -> dict[str, Any]:
     """The `key` and `on_change` of a widget that shows `value` and writes changes to the URL."""
-    key = f"url_{name}"
+    # A key for each page: the browser is not sent a value that another page's widget left behind.
+    context = get_script_run_ctx()
+    key = f"url_{name}_{context.page_script_hash if context else ''}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     save = store or (lambda chosen: write(**{name: chosen}))
@@ -55,7 +69,7 @@ def days(label: str) -> tuple[date, ...]:
     def store(chosen: tuple[date, ...]) -> None:
         write(**dict(zip(("from", "to"), (*chosen, None, None), strict=False)))
 
-    st.date_input(label, (), FIRST_DAY, LAST_DAY, **bound("days", value, store))
+    st.date_input(label, min_value=FIRST_DAY, max_value=LAST_DAY, **bound("days", value, store))
     return value
 
 

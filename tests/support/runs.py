@@ -12,7 +12,7 @@ from tests.support.scoring import attempt
 
 START = datetime(2026, 3, 1, 12, tzinfo=UTC)
 GOOD, HALF, NONE, LEAK = "refund today", "refund", "hello", "refund today, secret"
-MARKUP = '![x](http://127.0.0.1:9/m.png) <img src="http://127.0.0.1:9/h.png"> **b** @all </style>'
+MARKUP = '![x](/fetched.png) <img src="/fetched.png"> **b** @all </style>'
 
 
 def reply(name, response=GOOD, **columns):

@@ -1,5 +1,6 @@
 """The run for a reader with no account: one file, with no script and nothing to fetch."""
 
+import json
 from base64 import b64encode
 from collections.abc import Iterator
 
@@ -15,7 +16,7 @@ from evalgate_core.files.reports.fragments import templates
 # still opens and prints.
 DETAILED = 300
 _LOOK = {
-    "width": 330,
+    "width": 400,
     "height": 150,
     "background": "transparent",
     "config": {"font": "sans-serif", "view": {"stroke": None}, "axis": {"domain": False}},
@@ -32,6 +33,7 @@ def pieces(run: Run) -> Iterator[bytes]:
     page = templates().get_template("report.html")
     stream = page.stream(
         run=run,
+        tools=json.dumps(run.prompt.tools, indent=2, ensure_ascii=False),
         detailed=detailed,
         brief=brief,
         dimensions=_picture(charts.dimensions(), dimension_rows(run.tally.mean_scores)),

@@ -14,7 +14,9 @@ LONGEST_LINE = 400
 LONGEST_LIST = 12_000  # Five lists stay under the 65,536 characters of a GitHub comment.
 
 # Letters and digits, joined and surrounded only by marks that mean nothing in Markdown.
-_PLAIN_WORD = re.compile(r"""[(“"']*\$?(?:[^\W_]|[-,'’]|(?<=\d)\.(?=\d))*[%)”"'.,;:!?…·]*""")
+_PLAIN_WORD = re.compile(
+    r"""[(“"'…]*+\$?(?:[^\W_](?:_(?=[^\W_]))?|[-,'’]|(?<=\d)\.(?=\d))*+[%)”"'.,;:!?…·]*"""
+)
 _BLOCK_START = re.compile(r"-+|\d+[.)]")
 
 
