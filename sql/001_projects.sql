@@ -48,8 +48,16 @@ alter table evalgate.projects enable row level security;
 
 create policy everyone on evalgate.patches for select to authenticated using (true);
 create policy everyone on evalgate.project_tables for select to authenticated using (true);
-create policy own on evalgate.profiles to authenticated using (id = (select auth.uid()));
-create policy own on evalgate.projects to authenticated using (owner = (select auth.uid()));
+create policy own_select on evalgate.profiles for select to authenticated
+    using (id = (select auth.uid()));
+create policy own_insert on evalgate.profiles for insert to authenticated
+    with check (id = (select auth.uid()));
+create policy own_select on evalgate.projects for select to authenticated
+    using (owner = (select auth.uid()));
+create policy own_insert on evalgate.projects for insert to authenticated
+    with check (owner = (select auth.uid()));
+create policy own_update on evalgate.projects for update to authenticated
+    using (owner = (select auth.uid()));
 
 revoke all on all tables in schema evalgate from public, anon, authenticated;
 grant select on all tables in schema evalgate to authenticated;
@@ -72,13 +80,23 @@ begin
 end $$;
 
 -- Confines a table to its project's owner, grants exactly `privileges`, and adds it to backups.
-create procedure evalgate.secure_table(table_name text, privileges text, backed_up boolean default true)
+create procedure evalgate.secure_table(
+    table_name text, privileges text, backed_up boolean default true
+)
 language plpgsql set search_path = evalgate as $$
+declare
+    command text;
 begin
     execute format('alter table %I enable row level security', table_name);
-    execute format(
-        'create policy own on %I to authenticated using (project_id = (select my_project()))',
-        table_name);
+    -- A policy for each privilege, so that a grant made by mistake opens nothing.
+    for command in
+        select (regexp_matches(privileges, '\m(select|insert|update|delete)\M', 'g'))[1]
+    loop
+        execute format(
+            'create policy own_%2$s on %1$I for %2$s to authenticated '
+            '%3$s (project_id = (select my_project()))',
+            table_name, command, case command when 'insert' then 'with check' else 'using' end);
+    end loop;
     execute format('revoke all on %I from public, anon, authenticated', table_name);
     execute format('grant %s on %I to authenticated', privileges, table_name);
     if backed_up then
@@ -97,7 +115,8 @@ begin
         select oid::regprocedure as signature, prokind from pg_proc
         where pronamespace = 'evalgate'::regnamespace or 'search_path=evalgate' = any(proconfig)
     loop
-        execute format('revoke all on routine %s from public, anon, authenticated', routine.signature);
+        execute format(
+            'revoke all on routine %s from public, anon, authenticated', routine.signature);
         if routine.prokind = 'f' then
             execute format('grant execute on function %s to authenticated', routine.signature);
         end if;

@@ -57,7 +57,8 @@ language sql stable set search_path = evalgate as $$
             and created_at < coalesce(until, 'infinity')
             and (cardinality(entities) = 0 or entity = any(entities))
             and (cardinality(actions) = 0 or action = any(actions))
-            and (search = '' or strpos(lower(concat(subject, details ->> 'names')), lower(search)) > 0)
+            and (search = ''
+                or strpos(lower(concat(subject, details ->> 'names')), lower(search)) > 0)
         order by created_at desc, id desc
         limit page_size
     ) page
@@ -68,7 +69,9 @@ language sql stable set search_path = evalgate as $$
     select json_build_object(
         'entities', coalesce(json_agg(distinct entity), '[]'),
         'actions', coalesce(json_agg(distinct action), '[]'))
-    from (select distinct entity, action from audit_events where project_id = (select my_project())) kinds
+    from (
+        select distinct entity, action from audit_events where project_id = (select my_project())
+    ) kinds
 $$;
 
 create function public.rename_project(new_name text) returns json
@@ -96,7 +99,8 @@ begin
                 'opened them. Nothing was saved.' using errcode = 'PT409';
         end if;
         update projects set forbidden_keywords = keywords where id = project;
-        perform log_event('project', 'changed', null, stored.name, '{"fields": ["forbidden_keywords"]}');
+        perform log_event(
+            'project', 'changed', null, stored.name, '{"fields": ["forbidden_keywords"]}');
     end if;
     return public.get_project();
 end $$;

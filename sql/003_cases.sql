@@ -47,9 +47,10 @@ call evalgate.secure_table('case_uploads', 'select, insert, delete', backed_up =
 create function evalgate.case_json(c evalgate.cases) returns json
 language sql stable
     return json_build_object(
-        'id', c.id, 'position', c.position, 'name', c.name, 'status', c.status, 'category', c.category,
-        'priority', c.priority, 'tags', c.tags, 'record', c.record, 'revision', c.revision,
-        'is_demo', c.is_demo, 'created_at', c.created_at, 'updated_at', c.updated_at);
+        'id', c.id, 'position', c.position, 'name', c.name, 'status', c.status,
+        'category', c.category, 'priority', c.priority, 'tags', c.tags, 'record', c.record,
+        'revision', c.revision, 'is_demo', c.is_demo,
+        'created_at', c.created_at, 'updated_at', c.updated_at);
 
 create function evalgate.matching_cases(
     search text, categories text[], priorities text[], statuses text[], any_tags text[]
@@ -73,7 +74,8 @@ create function public.list_cases(
 language plpgsql stable set search_path = evalgate set plan_cache_mode = force_custom_plan as $$
 begin
     return json_build_object(
-        'matching', (select count(*) from matching_cases(search, categories, priorities, statuses, any_tags)),
+        'matching',
+        (select count(*) from matching_cases(search, categories, priorities, statuses, any_tags)),
         'rows', (
             select coalesce(json_agg(case_json(page) order by position), '[]') from (
                 select * from matching_cases(search, categories, priorities, statuses, any_tags)
@@ -115,7 +117,9 @@ $$;
 create function public.list_case_tags() returns json
 language sql stable set search_path = evalgate as $$
     select coalesce(json_agg(tag order by lower(tag)), '[]')
-    from (select distinct unnest(tags) as tag from cases where project_id = (select my_project())) tags
+    from (
+        select distinct unnest(tags) as tag from cases where project_id = (select my_project())
+    ) tags
 $$;
 
 create function evalgate.find_case(case_id uuid) returns evalgate.cases
@@ -133,7 +137,10 @@ end $$;
 create function evalgate.require_free_case_name(wanted text, case_id uuid) returns void
 language plpgsql stable set search_path = evalgate as $$
 begin
-    if exists (select from cases where project_id = (select my_project()) and name = wanted and id <> case_id) then
+    if exists (
+        select from cases
+        where project_id = (select my_project()) and name = wanted and id <> case_id
+    ) then
         raise exception 'A case named “%” already exists. Choose another name.', wanted
             using errcode = 'PT400';
     end if;
@@ -148,7 +155,8 @@ declare
 begin
     perform require_free_case_name(sent.name, case_id);
     insert into cases (
-        project_id, id, position, name, status, category, priority, tags, has_check, search_text, record)
+        project_id, id, position, name, status, category, priority, tags, has_check, search_text,
+        record)
     select project, case_id, coalesce(max(position), 0) + 1, sent.name, sent.status, sent.category,
         sent.priority, sent.tags, sent.has_check, sent.search_text, sent.record
     from cases where project_id = project
@@ -167,7 +175,9 @@ declare
     copy_name text := left(original.name, 185) || ' (copy)';
     copies integer := 1;
 begin
-    while exists (select from cases where project_id = project and name = copy_name and id <> copy_id) loop
+    while exists (
+        select from cases where project_id = project and name = copy_name and id <> copy_id
+    ) loop
         copies := copies + 1;
         copy_name := format('%s (copy %s)', left(original.name, 185), copies);
     end loop;
@@ -178,7 +188,8 @@ end $$;
 create function evalgate.case_fields(c evalgate.cases) returns jsonb
 language sql stable set search_path = evalgate as $$
     select c.record::jsonb || jsonb_build_object(
-        'name', c.name, 'status', c.status, 'category', c.category, 'priority', c.priority, 'tags', c.tags)
+        'name', c.name, 'status', c.status, 'category', c.category, 'priority', c.priority,
+        'tags', c.tags)
 $$;
 
 create function evalgate.changed_fields(before jsonb, after jsonb) returns jsonb
@@ -200,8 +211,8 @@ begin
         return case_json(stored);
     end if;
     if stored.revision is distinct from seen_revision then
-        raise exception '“%” was changed elsewhere since you opened it. Nothing was saved.', stored.name
-            using errcode = 'PT409';
+        raise exception '“%” was changed elsewhere since you opened it. Nothing was saved.',
+            stored.name using errcode = 'PT409';
     end if;
     perform require_free_case_name(sent.name, case_id);
     update cases set
@@ -209,7 +220,9 @@ begin
         tags = sent.tags, has_check = sent.has_check, search_text = sent.search_text,
         record = sent.record, revision = revision + 1, is_demo = false, updated_at = now()
     where project_id = project and id = case_id;
-    perform log_event('case', 'changed', case_id, sent.name, changed_fields(case_fields(stored), case_fields(sent)));
+    perform log_event(
+        'case', 'changed', case_id, sent.name,
+        changed_fields(case_fields(stored), case_fields(sent)));
     return case_json(find_case(case_id));
 end $$;
 
@@ -232,7 +245,8 @@ declare
     changed uuid[];
     names text[];
 begin
-    select min(name) filter (where not has_check), status_action(new_status, every(status = 'archived'))
+    select min(name) filter (where not has_check),
+        status_action(new_status, every(status = 'archived'))
     into unchecked, action
     from cases where project_id = project and id = any(ids) and status <> new_status;
     if new_status = 'active' and unchecked is not null then
@@ -244,12 +258,14 @@ begin
         where project_id = project and id = any(ids) and status <> new_status
         returning id, name
     ) select array_agg(id), array_agg(name) into changed, names from done;
-    return to_json(log_bulk_event('case', action, changed, names, jsonb_build_object('status', new_status)));
+    return to_json(log_bulk_event(
+        'case', action, changed, names, jsonb_build_object('status', new_status)));
 end $$;
 
 -- A null category or priority stays as it is.
-create function public.relabel_cases(ids uuid[], new_category text, new_priority text, new_tags text[])
-returns json
+create function public.relabel_cases(
+    ids uuid[], new_category text, new_priority text, new_tags text[]
+) returns json
 language plpgsql set search_path = evalgate set plan_cache_mode = force_custom_plan
 set statement_timeout = '60s' as $$
 declare
@@ -259,17 +275,17 @@ declare
 begin
     with done as (
         update cases set
-            category = coalesce(new_category, category), priority = coalesce(new_priority, priority),
+            category = coalesce(new_category, category),
+            priority = coalesce(new_priority, priority),
             tags = tags || array(select tag from unnest(new_tags) tag where tag <> all(tags)),
             revision = revision + 1, updated_at = now()
         where project_id = project and id = any(ids)
             and (category <> new_category or priority <> new_priority or not tags @> new_tags)
         returning id, name
     ) select array_agg(id), array_agg(name) into changed, names from done;
-    return to_json(log_bulk_event('case', 'changed', changed, names, jsonb_build_object('fields', array_remove(array[
-        case when new_category is not null then 'category' end,
-        case when new_priority is not null then 'priority' end,
-        case when new_tags <> '{}' then 'tags' end], null))));
+    return to_json(log_bulk_event('case', 'changed', changed, names, changed_fields(
+        '{"category": null, "priority": null, "tags": []}',
+        jsonb_build_object('category', new_category, 'priority', new_priority, 'tags', new_tags))));
 end $$;
 
 create function public.delete_cases(ids uuid[]) returns json
@@ -286,7 +302,8 @@ begin
     return to_json(log_bulk_event('case', 'deleted', deleted, names));
 end $$;
 
-create function public.upload_cases(upload_id uuid, part_number integer, case_rows jsonb) returns json
+create function public.upload_cases(upload_id uuid, part_number integer, case_rows jsonb)
+returns json
 language sql set search_path = evalgate as $$
     insert into case_uploads (project_id, id, part, case_rows)
     values (my_project(), upload_id, part_number, case_rows)
@@ -294,7 +311,7 @@ language sql set search_path = evalgate as $$
     select 'true'::json;
 $$;
 
--- Applies the uploaded parts and `last_rows` together. Each row's `position` is its place in the file.
+-- Applies the uploaded parts and `last_rows` together. A row's `position` is its place in the file.
 create function public.import_cases(
     upload_id uuid, parts integer, last_rows jsonb, update_existing boolean, demo boolean
 ) returns json
@@ -302,16 +319,21 @@ language plpgsql set search_path = evalgate set plan_cache_mode = force_custom_p
 set statement_timeout = '60s' as $$
 declare
     project uuid := lock_project();
-    last_position integer := (select coalesce(max(position), 0) from cases where project_id = project);
+    last_position integer := (
+        select coalesce(max(position), 0) from cases where project_id = project);
     ids uuid[];
     names text[];
-    counts jsonb := (select case_rows from case_uploads where project_id = project and id = upload_id and part = -1);
+    counts jsonb := (
+        select case_rows from case_uploads
+        where project_id = project and id = upload_id and part = -1);
 begin
     if counts is not null then
         return counts;
     end if;
-    if parts <> (select count(*) from case_uploads where project_id = project and id = upload_id) then
-        raise exception 'Part of the import did not arrive, so nothing was changed. Import it again.'
+    if parts <> (
+        select count(*) from case_uploads where project_id = project and id = upload_id
+    ) then
+        raise exception 'Part of the import did not arrive, so nothing changed. Import it again.'
             using errcode = 'PT400';
     end if;
     with uploads as (
@@ -326,15 +348,18 @@ begin
         from uploads, jsonb_populate_recordset(null::cases, case_rows)
         on conflict (project_id, name) do update set
             status = excluded.status, category = excluded.category, priority = excluded.priority,
-            tags = excluded.tags, has_check = excluded.has_check, search_text = excluded.search_text,
-            record = excluded.record, revision = stored.revision + 1, is_demo = false, updated_at = now()
+            tags = excluded.tags, has_check = excluded.has_check,
+            search_text = excluded.search_text, record = excluded.record,
+            revision = stored.revision + 1, is_demo = false, updated_at = now()
         where update_existing
-            and (stored.status, stored.category, stored.priority, stored.tags, stored.record)
-                <> (excluded.status, excluded.category, excluded.priority, excluded.tags, excluded.record)
+            and (stored.status, stored.category, stored.priority, stored.tags, stored.record) <> (
+                excluded.status, excluded.category, excluded.priority, excluded.tags,
+                excluded.record)
         returning id, name, revision
     )
     select array_agg(id), array_agg(name), jsonb_build_object(
-        'added', count(*) filter (where revision = 1), 'updated', count(*) filter (where revision > 1))
+        'added', count(*) filter (where revision = 1),
+        'updated', count(*) filter (where revision > 1))
     into ids, names, counts from done;
     delete from case_uploads
     where project_id = project and (id = upload_id or created_at < now() - interval '1 day');

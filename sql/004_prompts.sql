@@ -56,10 +56,11 @@ language plpgsql stable set search_path = evalgate as $$
 begin
     if exists (
         select from prompts
-        where project_id = (select my_project()) and (name, label) = (sent.name, sent.label) and id <> prompt_id
+        where project_id = (select my_project()) and (name, label) = (sent.name, sent.label)
+            and id <> prompt_id
     ) then
-        raise exception '“%” already has a version labelled “%”. Choose another label.', sent.name, sent.label
-            using errcode = 'PT400';
+        raise exception '“%” already has a version labelled “%”. Choose another label.',
+            sent.name, sent.label using errcode = 'PT400';
     end if;
 end $$;
 
@@ -86,7 +87,8 @@ language sql stable set search_path = evalgate as $$
     select coalesce(json_agg(p order by created_at desc), '[]') from prompts p
     where project_id = (select my_project())
         and (cardinality(statuses) = 0 or status = any(statuses))
-        and (search = '' or strpos(lower(concat_ws(E'\n', name, label, model, text)), lower(search)) > 0)
+        and (search = ''
+            or strpos(lower(concat_ws(E'\n', name, label, model, text)), lower(search)) > 0)
 $$;
 
 create function public.get_prompt(prompt_id uuid) returns json
@@ -103,7 +105,9 @@ declare
 begin
     perform require_free_label(sent, prompt_id);
     insert into prompts (project_id, id, name, label, text, model, tools, status, is_demo)
-    values (project, prompt_id, sent.name, sent.label, sent.text, sent.model, sent.tools, sent.status, demo)
+    values (
+        project, prompt_id, sent.name, sent.label, sent.text, sent.model, sent.tools, sent.status,
+        demo)
     on conflict (project_id, id) do nothing;
     if found then
         perform log_event('prompt', 'created', prompt_id, prompt_title(sent.name, sent.label));
@@ -121,19 +125,23 @@ begin
 end $$;
 
 -- The version with this name and label, added if the registry lacks it and never edited.
-create function public.ensure_prompt(prompt_row jsonb, demo boolean, add_missing boolean) returns json
+create function public.ensure_prompt(prompt_row jsonb, demo boolean, add_missing boolean)
+returns json
 language plpgsql set search_path = evalgate as $$
 declare
     project uuid := lock_project();
     sent prompts := jsonb_populate_record(null::prompts, prompt_row);
     stored prompts;
 begin
-    select * into stored from prompts where project_id = project and (name, label) = (sent.name, sent.label);
+    select * into stored from prompts
+    where project_id = project and (name, label) = (sent.name, sent.label);
     if not found then
-        return case when add_missing then public.create_prompt(gen_random_uuid(), prompt_row, demo) end;
+        return case when add_missing
+            then public.create_prompt(gen_random_uuid(), prompt_row, demo) end;
     end if;
     if stored.text <> sent.text then
-        raise exception '“%” is already registered with other text. Give this text a new label, such as “%”.',
+        raise exception '“%” is already registered with other text. '
+            'Give this text a new label, such as “%”.',
             prompt_title(stored.name, stored.label), next_label(stored) using errcode = 'PT400';
     end if;
     perform require_runnable(stored);
@@ -153,8 +161,9 @@ begin
 end $$;
 
 -- New text, model or tools for a version that has run become the version `new_id`, with its drafts.
-create function public.edit_prompt(prompt_id uuid, seen_revision integer, prompt_row jsonb, new_id uuid)
-returns json
+create function public.edit_prompt(
+    prompt_id uuid, seen_revision integer, prompt_row jsonb, new_id uuid
+) returns json
 language plpgsql set search_path = evalgate set plan_cache_mode = force_custom_plan
 set statement_timeout = '60s' as $$
 declare
@@ -169,7 +178,8 @@ begin
         raise exception '“%” was changed elsewhere since you opened it. Nothing was saved.',
             prompt_title(stored.name, stored.label) using errcode = 'PT409';
     end if;
-    if stored.has_run and (sent.text, sent.model, sent.tools) <> (stored.text, stored.model, stored.tools) then
+    if stored.has_run
+        and (sent.text, sent.model, sent.tools) <> (stored.text, stored.model, stored.tools) then
         if (sent.name, sent.label) = (stored.name, stored.label) then
             sent.label := next_label(stored);
         end if;
@@ -182,8 +192,9 @@ begin
     end if;
     perform require_free_label(sent, prompt_id);
     update prompts set
-        name = sent.name, label = sent.label, text = sent.text, model = sent.model, tools = sent.tools,
-        status = sent.status, revision = revision + 1, is_demo = false, updated_at = now()
+        name = sent.name, label = sent.label, text = sent.text, model = sent.model,
+        tools = sent.tools, status = sent.status,
+        revision = revision + 1, is_demo = false, updated_at = now()
     where project_id = project and id = prompt_id;
     perform log_event('prompt', 'changed', prompt_id, prompt_title(sent.name, sent.label),
         changed_fields(to_jsonb(stored), to_jsonb(sent)));
@@ -205,7 +216,8 @@ begin
         where project_id = project and id = any(ids) and status <> new_status
         returning id, name, label
     ) select array_agg(id), array_agg(prompt_title(name, label)) into changed, titles from done;
-    return to_json(log_bulk_event('prompt', action, changed, titles, jsonb_build_object('status', new_status)));
+    return to_json(log_bulk_event(
+        'prompt', action, changed, titles, jsonb_build_object('status', new_status)));
 end $$;
 
 create function public.delete_prompts(ids uuid[]) returns json
@@ -226,13 +238,16 @@ create function public.save_drafts(version_id uuid, draft_rows jsonb) returns js
 language plpgsql set search_path = evalgate set plan_cache_mode = force_custom_plan as $$
 declare
     project uuid := (find_prompt(version_id)).project_id;
-    sent_ids uuid[] := array(select case_id from jsonb_populate_recordset(null::drafts, draft_rows));
-    known uuid[] := array(select id from cases where project_id = project and id = any(sent_ids) for key share);
+    sent_ids uuid[] := array(
+        select case_id from jsonb_populate_recordset(null::drafts, draft_rows));
+    known uuid[] := array(
+        select id from cases where project_id = project and id = any(sent_ids) for key share);
 begin
     insert into drafts (project_id, prompt_id, case_id, record)
     select project, version_id, sent.case_id, sent.record
     from jsonb_populate_recordset(null::drafts, draft_rows) sent where sent.case_id = any(known)
-    on conflict (project_id, prompt_id, case_id) do update set record = excluded.record, updated_at = now();
+    on conflict (project_id, prompt_id, case_id)
+    do update set record = excluded.record, updated_at = now();
     return 'true';
 end $$;
 
@@ -242,7 +257,8 @@ begin
     return (
         select coalesce(json_agg(json_build_object('case_id', case_id, 'record', record)), '[]')
         from drafts
-        where project_id = (select my_project()) and prompt_id = version_id and case_id = any(case_ids));
+        where project_id = (select my_project()) and prompt_id = version_id
+            and case_id = any(case_ids));
 end $$;
 
 create function public.list_drafted_cases(version_id uuid) returns json

@@ -33,10 +33,12 @@ create table evalgate.runs (
 create index on evalgate.runs (project_id, created_at, id);
 create index on evalgate.runs (project_id, prompt_id);
 call evalgate.secure_table('runs', 'select, insert, update (finished, prompt_id), delete');
-create policy frozen on evalgate.runs as restrictive for update using (not finished) with check (true);
+create policy frozen on evalgate.runs as restrictive for update
+    using (not finished) with check (true);
 
 -- Read runs through this view, and results only by joining to it.
-create view evalgate.saved_runs with (security_invoker) as select * from evalgate.runs where finished;
+create view evalgate.saved_runs with (security_invoker) as
+select * from evalgate.runs where finished;
 revoke all on evalgate.saved_runs from public, anon, authenticated;
 grant select on evalgate.saved_runs to authenticated;
 
@@ -91,7 +93,8 @@ create policy frozen on evalgate.result_details as restrictive for insert
 
 create function evalgate.run_json(run evalgate.saved_runs) returns json
 language sql stable set search_path = evalgate as $$
-    select json_build_object('summary', run.summary, 'prompt_id', run.prompt_id, 'is_demo', run.is_demo)
+    select json_build_object(
+        'summary', run.summary, 'prompt_id', run.prompt_id, 'is_demo', run.is_demo)
 $$;
 
 -- Returns whether results are still wanted: false if this run was saved before.
@@ -125,13 +128,15 @@ declare
     project uuid := my_project();
     first_position integer := result_rows -> 0 -> 'position';
 begin
-    perform from runs where project_id = project and id = target and md5(summary) = digest for share;
+    perform from runs
+    where project_id = project and id = target and md5(summary) = digest for share;
     if not found then
         return 'false';
     end if;
     perform pg_advisory_xact_lock(hashtext(project::text || target), first_position);
     if not exists (
-        select from result_details where project_id = project and run_id = target and position = first_position
+        select from result_details
+        where project_id = project and run_id = target and position = first_position
     ) then
         insert into results
         select project, target, position, trial, total, quality, safety, format, latency, cost,
@@ -155,7 +160,9 @@ begin
     if run.finished then
         return 'true';
     end if;
-    if run.result_count is distinct from (select count(*) from results where project_id = project and run_id = target) then
+    if run.result_count is distinct from (
+        select count(*) from results where project_id = project and run_id = target
+    ) then
         raise exception 'Part of the run did not arrive, so it was not saved. Save it again.'
             using errcode = 'PT400';
     end if;
@@ -164,12 +171,15 @@ begin
     if version.text <> coalesce(run.summary::json #>> '{prompt,text}', '') then
         version := null;
     end if;
-    update prompts set has_run = true where project_id = project and id = version.id and not has_run;
-    update runs set finished = true, prompt_id = version.id where project_id = project and id = target;
+    update prompts set has_run = true
+    where project_id = project and id = version.id and not has_run;
+    update runs set finished = true, prompt_id = version.id
+    where project_id = project and id = target;
     perform log_event('run', 'decided', target, prompt_title(run.prompt_name, run.prompt_label),
         jsonb_build_object(
             'decision', run.decision, 'average', run.average, 'cases', run.case_count,
-            'gate', run.gate, 'source', run.source, 'simulated', run.simulated, 'complete', run.complete));
+            'gate', run.gate, 'source', run.source, 'simulated', run.simulated,
+            'complete', run.complete));
     return 'true';
 end $$;
 
@@ -178,7 +188,8 @@ language sql stable set search_path = evalgate as $$
     select run_json(r) from saved_runs r where project_id = (select my_project()) and id = target
 $$;
 
-create function public.list_runs(before_time timestamptz, before_id uuid, page_size integer) returns json
+create function public.list_runs(before_time timestamptz, before_id uuid, page_size integer)
+returns json
 language sql stable set search_path = evalgate as $$
     select coalesce(json_agg(run_json(page) order by created_at desc, id desc), '[]') from (
         select * from saved_runs
@@ -191,7 +202,8 @@ $$;
 -- Up to `page_size` results from position `start`, fewer once they pass 8 MB.
 create function public.get_results(target uuid, start integer, page_size integer) returns json
 language sql stable set search_path = evalgate as $$
-    select coalesce(json_agg(json_build_object('input', input, 'response', response, 'record', record)
+    select coalesce(json_agg(
+        json_build_object('input', input, 'response', response, 'record', record)
         order by position), '[]')
     from (
         select d.*, sum(octet_length(input) + octet_length(response) + octet_length(record)) over (
@@ -214,7 +226,8 @@ begin
     with done as (
         delete from runs where project_id = project and id = any(ids) and finished
         returning id, prompt_name, prompt_label
-    ) select array_agg(id), array_agg(prompt_title(prompt_name, prompt_label)) into deleted, titles from done;
+    ) select array_agg(id), array_agg(prompt_title(prompt_name, prompt_label))
+    into deleted, titles from done;
     return to_json(log_bulk_event('run', 'deleted', deleted, titles));
 end $$;
 
@@ -222,8 +235,10 @@ create function public.count_demo_rows() returns json
 language sql stable set search_path = evalgate as $$
     select json_build_object(
         'cases', (select count(*) from cases where project_id = (select my_project()) and is_demo),
-        'prompts', (select count(*) from prompts where project_id = (select my_project()) and is_demo),
-        'runs', (select count(*) from saved_runs where project_id = (select my_project()) and is_demo))
+        'prompts', (select count(*) from prompts
+            where project_id = (select my_project()) and is_demo),
+        'runs', (select count(*) from saved_runs
+            where project_id = (select my_project()) and is_demo))
 $$;
 
 create function public.remove_demo_rows() returns json

@@ -53,7 +53,8 @@ begin
     if table_name = 'runs' then
         conditions := conditions || ' and finished';
     elsif 'run_id' = any(columns) then
-        conditions := conditions || ' and not coalesce(run_id = any(array(select id from runs where not finished)), false)';
+        conditions := conditions
+            || ' and (run_id = any(array(select id from runs where not finished))) is not true';
     end if;
     if after is not null then
         conditions := conditions || format(' and (%s) > (%s)', column_list(key),
@@ -88,9 +89,9 @@ begin
             case table_name when 'runs' then 'saved_runs' else table_name end)
         into has_rows using project;
         if has_rows then
-            raise exception 'This account''s project already has %, and a restore never overwrites. '
-                'Restore into a new account: evalgate signup makes one.', replace(table_name, '_', ' ')
-                using errcode = 'PT400';
+            raise exception 'This account''s project already has %, and a restore never '
+                'overwrites. Restore into a new account: evalgate signup makes one.',
+                replace(table_name, '_', ' ') using errcode = 'PT400';
         end if;
     end loop;
 end $$;
@@ -98,7 +99,8 @@ end $$;
 -- The three steps run as the tables' owner, to write what users cannot: finished runs and past
 -- events. Each touches only the caller's projects.
 
-create function public.begin_restore(restore_id uuid, project_name text, keywords text[]) returns json
+create function public.begin_restore(restore_id uuid, project_name text, keywords text[])
+returns json
 language plpgsql security definer set search_path = evalgate set statement_timeout = '60s' as $$
 begin
     perform require_empty_project(lock_project());
@@ -111,7 +113,9 @@ end $$;
 create function evalgate.require_restore(restore_id uuid) returns void
 language plpgsql stable set search_path = evalgate as $$
 begin
-    if not exists (select from projects where id = restore_id and owner = auth.uid() and not is_open) then
+    if not exists (
+        select from projects where id = restore_id and owner = auth.uid() and not is_open
+    ) then
         raise exception 'Another restore took this one''s place, so this one changed nothing.'
             using errcode = 'PT400';
     end if;
@@ -119,7 +123,8 @@ end $$;
 
 -- A column that an older backup lacks takes its default.
 create function public.restore_rows(restore_id uuid, table_name text, table_rows text) returns json
-language plpgsql security definer set search_path = evalgate set plan_cache_mode = force_custom_plan as $$
+language plpgsql security definer set search_path = evalgate
+set plan_cache_mode = force_custom_plan as $$
 declare
     relation regclass := backed_up_table(table_name);
     sent json := table_rows;
@@ -131,7 +136,8 @@ begin
         'insert into %1$s (project_id, %2$s)
          select $1, %2$s from json_populate_recordset(null::%1$s, $2) on conflict do nothing',
         relation,
-        column_list(array(select name from unnest(data_columns(relation)) name where first_row ? name)))
+        column_list(
+            array(select name from unnest(data_columns(relation)) name where first_row ? name)))
     using restore_id, sent;
     return 'true';
 end $$;
@@ -148,7 +154,8 @@ begin
     perform require_empty_project(replaced);
     -- The account's own history stays as it was written, beside the backup's.
     delete from audit_events
-    where project_id = restore_id and id in (select id from audit_events where project_id = replaced);
+    where project_id = restore_id
+        and id in (select id from audit_events where project_id = replaced);
     update audit_events set restored = true where project_id = restore_id;
     update audit_events set project_id = restore_id where project_id = replaced;
     update projects p set forbidden_keywords = p.forbidden_keywords || array(

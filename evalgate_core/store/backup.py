@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import tempfile
 import zlib
 from collections import Counter
@@ -55,6 +56,8 @@ def write_backup(session: Session, path: Path) -> Counter[str]:
             with gzip.open(draft, "wt", compresslevel=1, encoding="utf-8") as file:
                 counts = _write_project(session, before["tables"], file)
             if session.call_with_retries("describe_backup") == before:
+                with draft.open("ab") as written:
+                    os.fsync(written.fileno())
                 draft.replace(path)
                 return counts
     raise UnavailableError("The project kept changing, so no backup was written. Try again.")

@@ -14,7 +14,7 @@ from evalgate_core.domain.runs import Result, Run, RunSummary
 from evalgate_core.store.cases import case_names, import_cases
 from evalgate_core.store.errors import NotFoundError
 from evalgate_core.store.prompts import ensure_prompt
-from evalgate_core.store.session import Page, Session, batches, before_cursor
+from evalgate_core.store.session import Page, Session, as_json, batches, before_cursor
 
 RESULTS_A_REQUEST = 2000
 PARTS_AT_ONCE = 2
@@ -135,7 +135,7 @@ def _run_row(run: Run) -> dict[str, Any]:
         "failed": run.tally.failed,
         "errors": run.tally.errors,
         "safety_failures": run.tally.safety_failures,
-        "summary": run.model_dump_json(exclude={"results"}),
+        "summary": as_json(run.model_dump(exclude={"results"})).decode(),
     }
 
 

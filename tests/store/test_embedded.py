@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,16 @@ def start_saver(settings, user, *run_ids):
     )
     assert saver.stdout.readline()
     return saver
+
+
+def server_pid(cluster):
+    return int((cluster.data / "postmaster.pid").read_text().split()[0])
+
+
+def kill(*pids):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
 
 
 def stored_results(user):
@@ -112,22 +123,20 @@ def test_the_app_killed_while_saving_loses_and_doubles_nothing(own_settings):
 
 def test_postgres_killed_while_saving_loses_and_doubles_nothing(own_settings):
     user, moments = new_account(own_settings), random.Random(2)
+    cluster = user.server.cluster
     run = run_of(many_cases(2000, size=1000))
     made = [run.model_copy(update={"id": run_of().id}) for _ in range(KILLS)]
     for each in made:
-        cases.count_cases(user)
-        pid = int((user.server.cluster.data / "postmaster.pid").read_text().split()[0])
         with user.server.transaction() as owner:
-            backend = owner.info.backend_pid
-
-        def kill(victims=(pid, backend)):
-            for victim in victims:
-                os.kill(victim, signal.SIGKILL)
-
-        killer = threading.Timer(moments.uniform(0, 0.15), kill)
+            query = "select pid from pg_stat_activity where backend_type = 'client backend'"
+            backends = [pid for (pid,) in owner.execute(query)]
+        doomed = server_pid(cluster)
+        killer = threading.Timer(moments.uniform(0, 0.15), kill, [doomed, *backends])
         killer.start()
         runs.save_run(user, each)
         killer.join()
+        while cluster.is_running() and server_pid(cluster) == doomed:
+            time.sleep(0.01)
     assert all(runs.get_run(user, each.id) == each for each in made)
     assert (len(events(user)), stored_results(user)) == (KILLS, KILLS * 2000)
 

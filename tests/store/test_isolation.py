@@ -188,7 +188,7 @@ def test_the_data_api_reaches_no_table_and_no_helper(supabase_settings):
 def test_even_its_owner_cannot_change_a_saved_run_or_the_audit_trail(world):
     saved = f"run_id = '{runs.list_runs(world.first).items[0].id}'"
     statements = [
-        "update evalgate.runs set decision = 'ship'",
+        "update evalgate.runs set decision = 'ship' where finished",
         "update evalgate.runs set finished = false where finished",
         "update evalgate.results set total = 100",
         "delete from evalgate.results",

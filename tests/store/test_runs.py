@@ -24,6 +24,18 @@ def test_a_run_comes_back_equal(any_session, text):
     assert runs.get_run(any_session, run.id).model_dump_json() == run.model_dump_json()
 
 
+@pytest.mark.parametrize("escape", [r"\u0000", r"\ud800"])
+def test_an_escape_that_postgres_rejects_does_not_sink_a_run_when_a_reason_quotes_it(
+    any_session, escape
+):
+    closed = case(
+        json_schema={"additionalProperties": False, "properties": {}}, priority="critical"
+    )
+    for text in ('{"%s": 1}', '{"%s": 1, "%s": 2}'):
+        runs.save_checked_run(any_session, run := run_of([closed], text.replace("%s", escape)))
+        assert runs.get_run(any_session, run.id).tally == run.tally
+
+
 def test_a_run_of_many_pages_keeps_its_order(any_session):
     run = run_of(many_cases(2100, size=600))
     runs.save_run(any_session, run)

@@ -26,6 +26,9 @@ class Relay(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         self.server.paths.append(self.path)
         fault = self.server.fault(self.path)
+        if fault == "dropped the first time" and (self.path, body) in self.server.seen:
+            fault = None
+        self.server.seen.add((self.path, body))
         if fault == "unreachable":
             return None
         if isinstance(fault, tuple):
@@ -56,7 +59,7 @@ def relay(lite, monkeypatch):
         ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server,
         httpx.Client(base_url=lite.url, timeout=60) as server.upstream,
     ):
-        server.paths, server.fault = [], lambda path: None
+        server.paths, server.seen, server.fault = [], set(), lambda path: None
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         server.settings = lite.settings(f"http://127.0.0.1:{server.server_port}")
         yield server
@@ -108,8 +111,7 @@ def test_a_slow_answer_is_given_up_on_and_a_retry_doubles_nothing(relay, user):
 
 def test_every_write_survives_a_connection_dropped_after_its_commit(relay, user, monkeypatch):
     monkeypatch.setattr(sessions, "BATCH_BYTES", 1000)
-    relay.paths.clear()
-    relay.fault = lambda path: "dropped" if len(relay.paths) % 2 else None
+    relay.fault = lambda path: "dropped the first time"
     stored = cases.edit_case(user, cases.create_case(user, case()), case(priority="low"))
     cases.duplicate_case(user, stored.id)
     assert cases.import_cases(user, many_cases(10)) == (10, 0, 0)
