@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from pydantic import ValidationError
 
-from evalgate_core.cli.check_outputs import Outputs, refuse_bad_outputs, rescue, write_reports
+from evalgate_core.cli.check_outputs import Outputs, refuse_bad_outputs, write_reports
 from evalgate_core.cli.check_summary import print_summary
 from evalgate_core.cli.terminal import say
 from evalgate_core.domain.cases import Case
@@ -61,6 +61,17 @@ def check(
     rubric: Annotated[
         str | None, typer.Option(metavar="NAME_OR_FILE", help="For cases that name no rubric.")
     ] = None,
+    allow_same_family: Annotated[
+        bool, typer.Option("--allow-same-family", help="Accept a judge that may favour the model.")
+    ] = False,
+    temperature: Annotated[float | None, typer.Option(metavar="X", help="For live calls.")] = None,
+    max_tokens: Annotated[int | None, typer.Option(metavar="N", help="For live calls.")] = None,
+    max_cost: Annotated[
+        float | None, typer.Option(metavar="USD", help="Stop calling models at this spend.")
+    ] = None,
+    retry_errors: Annotated[
+        bool, typer.Option("--retry-errors", help="Call the model only for the last run's errors.")
+    ] = False,
 ) -> None:
     """Score responses and decide: exit 0 for Ship, 1 for Block, 3 for Needs Review.
 
@@ -68,7 +79,13 @@ def check(
     """
     # A run is a great many small objects that all stay alive: looking for garbage only costs time.
     gc.set_threshold(1_000_000)
-    _refuse_idle_options(live, responses, trials, judge_model, rubric)
+    if live and responses:
+        raise InputError("--live and --responses are two sources of responses. Give one.")
+    _require(live, "--live", trials=trials > 1, temperature=temperature, max_tokens=max_tokens)
+    _require(judge_model, "--judge-model", rubric=rubric, allow_same_family=allow_same_family)
+    _require(
+        live or judge_model, "--live or --judge-model", max_cost=max_cost, retry_errors=retry_errors
+    )
     targets = {"json": json, "csv": csv, "html": html, "markdown": markdown, "junit": junit}
     outputs: Outputs = {kind: out for kind, out in targets.items() if out is not None}  # type: ignore[misc]
     refuse_bad_outputs(outputs, (cases, responses, prompt_file))
@@ -82,8 +99,29 @@ def check(
         from evalgate_core.cli.check_project import SavingProject
 
         project = SavingProject(prompt, active)
-    judge = None
-    # LIVE
+    forbidden = project.forbidden if project else ()
+    work = judge = None
+    if live or judge_model:
+        from evalgate_core.cli.live import ModelWork
+
+        session = project.session if project else None
+        work = ModelWork(
+            prompt,
+            active,
+            None if live else attempts,
+            session,
+            workers=workers,
+            trials=trials,
+            judge_model=judge_model,
+            rubric=rubric,
+            allow_same_family=allow_same_family,
+            temperature=temperature,
+            max_tokens=max_tokens,
+            max_cost=max_cost,
+            project_forbidden=forbidden,
+        )
+        attempts = work.run(retry_errors=retry_errors)
+        judge = work.job.judge_info(session)
 
     run = evaluate(
         attempts,
@@ -91,23 +129,21 @@ def check(
         prompt=prompt,
         gate="strict" if strict else "standard",
         active_cases=project.active_cases if project else None,
-        project_forbidden=project.forbidden if project else (),
+        project_forbidden=forbidden,
         judge=judge,
         holds=_left_out_holds(file.findings),
     )
-    _deliver(run, file, outputs, project, paid_for=live or judge is not None)
+    _deliver(run, file, outputs, project, paid_for=work is not None)
+    if work:
+        work.delivered(run)
     raise typer.Exit(EXIT_STATUS[run.verdict.decision])
 
 
-def _refuse_idle_options(
-    live: bool, responses: Path | None, trials: int, judge_model: str | None, rubric: str | None
-) -> None:
-    if live and responses:
-        raise InputError("--live and --responses are two sources of responses. Give one.")
-    if trials > 1 and not live:
-        raise InputError("--trials needs --live. In a file, number trials in a trial column.")
-    if rubric and not judge_model:
-        raise InputError("--rubric needs --judge-model.")
+def _require(present: object, needed: str, **options: object) -> None:
+    """An option that would do nothing is refused, so that nobody believes it applied."""
+    for name, value in options.items():
+        if not present and value is not None and value is not False:
+            raise InputError(f"--{name.replace('_', '-')} needs {needed}.")
 
 
 def _prompt(path: Path | None, label: str, model: str) -> Prompt:
@@ -166,17 +202,14 @@ def _deliver(
     run: Run, file: CaseFile, outputs: Outputs, project: "SavingProject | None", paid_for: bool
 ) -> None:
     """Does all that can be done. Any failure exits 2, so that it is not mistaken for a decision."""
-    unwritten = write_reports(run, outputs)
-    failures = list(unwritten.values())
-    kept = bool({"json", "csv"} & outputs.keys() - unwritten.keys())
+    failures = write_reports(run, outputs)
     if project:
         try:
             project.save(run, file.cases)
-            kept = True
         except (EvalGateError, OSError) as error:
             failures.append(f"The run was not saved. {error}")
-    if failures and paid_for and not kept:
-        failures.append(rescue(run))
+    if failures and paid_for:
+        failures.append("The models' answers are kept: run this again, and none is paid for twice.")
     print_summary(run, err="-" in outputs.values())
     if failures:
         decision = DECISION_WORDS[run.verdict.decision]

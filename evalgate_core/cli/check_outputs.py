@@ -33,27 +33,13 @@ def refuse_bad_outputs(outputs: Outputs, inputs: Iterable[Path | None]) -> None:
                 raise InputError(f"Cannot write {target}: {folder} is not a writable folder.")
 
 
-def write_reports(run: Run, outputs: Outputs) -> dict[ReportFormat, str]:
+def write_reports(run: Run, outputs: Outputs) -> list[str]:
     """Tries every report. Returns why each that failed did."""
-    failures = {}
+    failures = []
     for report_format, target in outputs.items():
         try:
             with open_output(target) as out:
                 write_report(run, report_format, out)
         except (InputError, OSError) as error:
-            failures[report_format] = str(error)
+            failures.append(str(error))
     return failures
-
-
-def rescue(run: Run) -> str:
-    """Keeps responses that were paid for and are held nowhere else. Says where."""
-    import tempfile
-
-    for folder in (Path.cwd(), Path(tempfile.gettempdir())):
-        stem = folder / f"evalgate-run-{run.id}"
-        if not write_reports(run, {"csv": f"{stem}.csv", "json": f"{stem}.json"}):
-            return (
-                f"The run is kept in {stem}.json, and its responses for --responses in {stem}.csv."
-            )
-    failed = write_reports(run, {"json": "-"})
-    return "The responses could not be kept." if failed else "The run is on standard output."

@@ -1,7 +1,13 @@
-"""`evalgate check --save`, on the embedded database."""
+"""`evalgate check --save` on the embedded database, and what a failure after paid calls keeps."""
+
+from pathlib import Path
+
+import pytest
 
 from evalgate_core.domain.cases import Case
+from evalgate_core.domain.prompts import Prompt
 from evalgate_core.store import cases, projects, prompts, runs
+from tests.support.scripted_endpoint import WRITER
 from tests.support.tools import ROOT, evalgate
 
 EXAMPLES = ROOT / "examples"
@@ -39,3 +45,29 @@ def test_a_known_label_with_other_text_is_refused(session, session_env, tmp_path
     assert save(b"Be brief.\n", "--label", "v2").returncode == 0
     assert len(prompts.list_prompts(session)) == 2
     assert len(runs.list_runs(session).items) == 3
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_report_that_cannot_be_written_loses_no_paid_response(endpoint):
+    live = ("check", EXAMPLES / "cases.csv", "--live", "--model", WRITER)
+    failed = evalgate(*live, "--json", "/dev/full", env=endpoint.env)
+    assert (failed.returncode, "answers are kept" in failed.stderr) == (2, True)
+    again = evalgate(*live, "--json", "-", env=endpoint.env)
+    assert "You said: How much is delivery?" in again.stdout
+    assert len(endpoint.requests) == 7
+
+
+def test_a_save_that_fails_exits_2_and_loses_no_paid_response(session, session_env, endpoint):
+    version = prompts.create_prompt(session, Prompt())
+
+    def archive_the_prompt(request):
+        prompts.set_prompt_status(session, [version.id], "archived")
+        return "An answer"
+
+    endpoint.script = archive_the_prompt
+    live = ("check", EXAMPLES / "cases.csv", "--live", "--model", WRITER, "--save")
+    failed = evalgate(*live, env=session_env | endpoint.env)
+    assert (failed.returncode, "The run was not saved" in failed.stderr) == (2, True)
+    prompts.set_prompt_status(session, [version.id], "active")
+    assert evalgate(*live, env=session_env | endpoint.env).returncode == 3
+    assert (len(endpoint.requests), len(runs.list_runs(session).items)) == (7, 1)
