@@ -39,7 +39,7 @@ def show_failure(error: Exception) -> bool:
     else:
         show_error("Something went wrong in EvalGate. The details are in the server's log.")
     label = "Sign in" if isinstance(error, SignedOutError) else "Try again"
-    st.button(label, icon=":material/refresh:")
+    st.button(label, icon=":material/refresh:", on_click=st.rerun)
     return True
 
 
