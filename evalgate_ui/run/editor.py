@@ -1,5 +1,6 @@
 """One case on the Run page: its input to copy, and the boxes for its response."""
 
+import re
 from typing import Literal
 
 import streamlit as st
@@ -20,6 +21,7 @@ _GOOD = "good"
 _SIMULATIONS: dict[str, str] = {_GOOD: "A good response"} | dict(FAULT_LABELS.items())
 _PARTS = {"text": "text", "latency_ms": "latency", "cost_usd": "cost"}
 _LONG_TEXT = 400
+_WORD = re.compile(r"[^\W_]+")
 
 
 def copyable(text: str) -> None:
@@ -37,7 +39,8 @@ def response_editor(setup: RunSetup, stored: StoredCase, draft: Response) -> Non
         copyable(case.input)
     with right:
         st.text_area(
-            f"Response to {escape(case.name)}",
+            # Only a screen reader meets this label, and it would read out Markdown's escapes.
+            f"Response to {' '.join(_WORD.findall(case.name))}",
             key=edits.show(draft_id, draft, "text"),
             on_change=save_edits,
             placeholder="Paste the response",
@@ -66,12 +69,12 @@ def _figures_and_menu(setup: RunSetup, stored: StoredCase, draft: Response) -> N
     draft_id = DraftId(setup.prompt.id, stored.id)
     figures = (
         ("latency_ms", "Latency (ms)", case.max_latency_ms, wording.milliseconds, 100.0),
-        ("cost_usd", "Cost ($)", case.max_cost_usd, wording.dollars, 0.001),
+        ("cost_usd", "Cost (USD)", case.max_cost_usd, wording.dollars, 0.001),
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for part, label, threshold, show, step in figures:
             st.number_input(
-                escape(label),
+                label,
                 min_value=0.0,
                 value=None,
                 step=step,

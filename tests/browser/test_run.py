@@ -7,9 +7,18 @@ from evalgate_core.domain.cases import Case
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.responses import Response
 from evalgate_core.store import cases, drafts, prompts, runs
-from tests.support.browser import choose, click, field, fill, navigate, settle, sign_in, visit
-
-HOSTILE = "![x](http://127.0.0.1:9/x.png) <img src=http://127.0.0.1:9/y.png> **b**"
+from evalgate_core.store.embedded.server import server_at
+from tests.support.browser import (
+    HOSTILE,
+    choose,
+    click,
+    field,
+    fill,
+    navigate,
+    settle,
+    sign_in,
+    visit,
+)
 
 
 @pytest.fixture
@@ -85,6 +94,23 @@ def test_text_outlasts_a_server_restart(open_page, start_app, session, version):
     assert saved_texts(session, version) == ["never sent", "saved"]
 
 
+def test_text_outlasts_a_save_that_the_database_refuses(
+    run_page, session, version, embedded_settings
+):
+    def sql(statement):
+        with server_at(embedded_settings.home).transaction() as connection:
+            connection.execute(statement)
+
+    sql(f"alter table evalgate.drafts add constraint refused check (prompt_id <> '{version.id}')")
+    fill(run_page, "Response to case 1", "kept all along")
+    expect(run_page.get_by_text("Not saved yet")).to_be_visible()
+    navigate(run_page, "Results")
+    sql("alter table evalgate.drafts drop constraint refused")
+    navigate(run_page, "Run")
+    expect(box(run_page, 1)).to_have_value("kept all along")
+    assert saved_texts(session, version) == ["kept all along"]
+
+
 def test_a_response_that_cannot_be_saved_stays_and_stops_the_run(run_page, session):
     too_long = "word " * 210_000
     fill(run_page, "Response to case 2", "alpha")
@@ -129,7 +155,7 @@ def test_a_missing_figure_is_named_and_simulated_only_on_request(run_page, sessi
 
 def test_an_injected_fault_holds_a_strict_run(run_page, session):
     click(run_page, "Simulate all")
-    run_page.get_by_test_id("stMenuButton").first.get_by_role("button").click()
+    run_page.get_by_role("button", name="Simulate", exact=True).first.click()
     run_page.get_by_text("Answer too slowly").click()
     expect(field(run_page, "Latency (ms)").first).to_have_value("2000")
     run_page.get_by_text("Strict", exact=True).click()
