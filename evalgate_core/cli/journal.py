@@ -1,0 +1,58 @@
+"""Keeps a command's paid-for answers on disk until its run has been delivered."""
+
+import json
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from evalgate_core.domain.judgements import Judgement
+from evalgate_core.domain.responses import Response
+from evalgate_core.domain.runs import Attempt
+from evalgate_core.judge.job import Job
+from evalgate_core.settings import load_settings
+
+
+class Journal:
+    """Named by all that shapes an answer, so only the same command on the same files resumes it."""
+
+    def __init__(self, job: Job) -> None:
+        settings = load_settings()
+        digest = blake2b(ascii((settings.model, settings.judge)).encode(), digest_size=16)
+        digest.update(
+            job.plan.model_dump_json(include={"prompt", "parameters", "judging"}).encode()
+        )
+        for case, response, _ in job.attempts:
+            digest.update((case.model_dump_json() + response.model_dump_json()).encode())
+        folder = user_cache_path("evalgate", appauthor=False) / "answers"
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.unfinished = folder / f"{digest.hexdigest()}.jsonl"
+        self.with_errors = self.unfinished.with_suffix(".errors")
+        self.unfinished.touch()
+
+    def read(self, path: Path, attempts: list[Attempt]) -> dict[int, Attempt]:
+        """The attempts that the file has an answer for."""
+        kept = {}
+        for line in path.read_bytes().splitlines():
+            with suppress(ValueError):  # A crash can tear a line.
+                position, response, judgement = json.loads(line)
+                kept[position] = Attempt(
+                    attempts[position].case,
+                    Response.model_validate(response),
+                    Judgement.model_validate(judgement) if judgement else None,
+                )
+        return kept
+
+    def keep(self, attempts: dict[int, Attempt]) -> None:
+        with self.unfinished.open("a", encoding="utf-8") as file:
+            for position, (_, response, judgement) in attempts.items():
+                judged = judgement.model_dump_json() if judgement else "null"
+                file.write(f"\n[{position},{response.model_dump_json()},{judged}]")
+
+    def close(self, *, has_errors: bool) -> None:
+        """The next run starts afresh, unless it asks to retry this one's errors."""
+        with suppress(FileNotFoundError):  # The same command ran twice at once.
+            self.unfinished.replace(self.with_errors)
+            if not has_errors:
+                self.with_errors.unlink()
