@@ -26,6 +26,12 @@ class Agreement(Record):
         return self.n < MIN_LABELLED
 
     @property
+    def strength(self) -> str | None:
+        if self.kappa is None:
+            return None
+        return "strong" if self.kappa >= 0.6 else "moderate" if self.kappa >= 0.4 else "poor"
+
+    @property
     def sentence(self) -> str:
         if self.withheld:
             return (
@@ -35,7 +41,7 @@ class Agreement(Record):
         if self.kappa is None or self.interval is None:
             return f"Kappa is undefined, since all {self.n:,} responses got the same rating."
         return (
-            f"Agreement is {_strength(self.kappa)}: quadratic weighted kappa {self.kappa:.4f} "
+            f"Agreement is {self.strength}: quadratic weighted kappa {self.kappa:.4f} "
             f"(95% interval {self.interval[0]:.2f} to {self.interval[1]:.2f}) "
             f"on {self.n:,} responses."
         )
@@ -79,7 +85,3 @@ def _kappa(sums: NDArray[np.float64]) -> NDArray[np.float64]:
     pairs, person, judge, squares, distance = sums
     with np.errstate(invalid="ignore"):
         return np.asarray(1 - pairs * distance / (pairs * squares - 2 * person * judge))
-
-
-def _strength(kappa: float) -> str:
-    return "strong" if kappa >= 0.6 else "moderate" if kappa >= 0.4 else "poor"

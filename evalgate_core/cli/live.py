@@ -46,6 +46,7 @@ class ModelWork:
         """With no responses `given`, the model is asked for them. Nothing is paid for yet."""
         attempts = wanted(cases, trials) if given is None else given
         fields = {
+            "fetches": given is None,
             "prompt": prompt,
             "parameters": {"temperature": temperature, "max_tokens": max_tokens},
             "workers": workers,

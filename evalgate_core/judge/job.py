@@ -37,7 +37,9 @@ class Job:
 
     @property
     def unanswered(self) -> list[int]:
-        return [n for n, attempt in enumerate(self.attempts) if is_wanted(attempt)]
+        return [
+            n for n, attempt in enumerate(self.attempts) if self.plan.fetches and is_wanted(attempt)
+        ]
 
     @property
     def unjudged(self) -> list[int]:

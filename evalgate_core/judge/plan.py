@@ -37,8 +37,9 @@ class Judging(Record):
 
 
 class Plan(Record):
-    """The fields from `id` on are those of the run that it ends in."""
+    """A plan that only judges never `fetches`. The fields from `id` on are those of its run."""
 
+    fetches: bool = True
     parameters: Parameters = Parameters()
     workers: int = Field(default=8, ge=1, le=256)
     cap_usd: Figure | None = None

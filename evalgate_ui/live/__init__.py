@@ -1,0 +1,1 @@
+"""Calling a model from Run, and retrying or judging a saved run from Report."""
