@@ -82,8 +82,9 @@ declare
     has_rows boolean;
 begin
     for table_name in
-        select name from project_tables
-        where name not in ('audit_events', 'results', 'result_details') order by position
+        (select name from project_tables
+         where name not in ('audit_events', 'results', 'result_details') order by position)
+        union all select 'live_attempts'
     loop
         execute format('select exists (select from %I where project_id = $1)',
             case table_name when 'runs' then 'saved_runs' else table_name end)

@@ -18,6 +18,7 @@ from evalgate_core.store.session import Page, Session, as_json, batches, before_
 
 RESULTS_A_REQUEST = 2000
 PARTS_AT_ONCE = 2
+KEPT_APART = {"case": {"input"}, "response": {"text"}}
 RUN_IS_GONE = "This run does not exist, or has been deleted."
 
 
@@ -114,6 +115,11 @@ def _find(session: Session, run_id: UUID) -> dict[str, Any]:
     raise NotFoundError(RUN_IS_GONE)
 
 
+def _parsable(record: str) -> str:
+    """SQL reads into these records, and cannot if a reason quotes a NUL that a response escaped."""
+    return as_json(json.loads(record)).decode() if "\\u0000" in record else record
+
+
 def _run_row(run: Run) -> dict[str, Any]:
     return {
         "id": run.id,
@@ -135,7 +141,7 @@ def _run_row(run: Run) -> dict[str, Any]:
         "failed": run.tally.failed,
         "errors": run.tally.errors,
         "safety_failures": run.tally.safety_failures,
-        "summary": as_json(run.model_dump(exclude={"results"})).decode(),
+        "summary": _parsable(run.model_dump_json(exclude={"results"})),
     }
 
 
@@ -162,7 +168,5 @@ def _result_row(position: int, result: Result) -> dict[str, Any]:
         "hit": result.hit,
         "input": case.input,
         "response": response.text,
-        "record": result.model_dump_json(
-            exclude={"case": {"input"}, "response": {"text"}}, exclude_defaults=True
-        ),
+        "record": _parsable(result.model_dump_json(exclude=KEPT_APART, exclude_defaults=True)),
     }

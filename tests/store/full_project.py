@@ -10,8 +10,19 @@ from evalgate_core.domain.responses import Response
 from evalgate_core.spec_agent import saved
 from evalgate_core.spec_agent.measures import measure
 from evalgate_core.spec_agent.trace import Setup, Trace
-from evalgate_core.store import audit, cases, drafts, projects, prompts, runs, specs
+from evalgate_core.store import (
+    audit,
+    cases,
+    drafts,
+    labels,
+    projects,
+    prompts,
+    rubrics,
+    runs,
+    specs,
+)
 from tests.store.examples import AWKWARD, PROMPT, case, run_of
+from tests.support.judged import fill_judge_tables
 
 # In every kind of text that the project holds, and in no other project.
 MARK = "zebrafinch"
@@ -39,6 +50,7 @@ def fill_project(session):
     trace = Trace(idea=MARK, prompts="", setup=Setup(writer_model="writer", judge_model="judge"))
     saved.save_trace(session, trace)
     specs.save_benchmark(session, uuid4(), MARK, measure([trace]).model_dump_json())
+    fill_judge_tables(session, MARK)
 
 
 def contents(session):
@@ -52,6 +64,12 @@ def contents(session):
         "runs": [runs.get_run(session, run.id) for run in runs.list_runs(session).items],
         "specs": [saved.load_trace(session, spec.id) for spec in specs.list_specs(session).items],
         "benchmark": saved.latest_benchmark(session),
+        "rubrics": rubrics.list_rubrics(session),
+        "labels": [
+            labels.list_labelled(session, rubric, judged.judge_model)
+            for rubric in rubrics.list_rubrics(session)
+            for judged in labels.list_judged(session)
+        ],
         "events": [
             event.model_dump(exclude={"restored"})
             for event in audit.list_events(session, limit=1000).items

@@ -145,19 +145,26 @@ def test_supabase_resets_a_password_by_mail(lite, supabase_settings, given):
     assert accounts.sign_in(email, NEW_PASSWORD, supabase_settings).email == email
 
 
-def test_supabase_names_a_missing_patch(lite, supabase_settings):
-    lite.sql("delete from evalgate.patches where number = 10")
+@pytest.mark.parametrize(
+    ("remove", "put_back", "named"),
+    [
+        (
+            "delete from evalgate.patches where number = 10",
+            "insert into evalgate.patches values (10, 'backup')",
+            "lacks 010_backup.sql",
+        ),
+        (
+            "alter function applied_patches rename to hidden",
+            "alter function hidden rename to applied_patches",
+            "lacks 001_projects.sql, 002",
+        ),
+    ],
+    ids=["the last", "all"],
+)
+def test_supabase_names_the_missing_patches(lite, supabase_settings, remove, put_back, named):
+    lite.sql(remove)
     try:
-        with pytest.raises(SchemaError, match=r"lacks 010_backup\.sql"):
+        with pytest.raises(SchemaError, match=named):
             new_account(supabase_settings)
     finally:
-        lite.sql("insert into evalgate.patches values (10, 'backup')")
-
-
-def test_supabase_with_no_patches_names_them_all(lite, supabase_settings):
-    lite.sql("alter function applied_patches rename to hidden")
-    try:
-        with pytest.raises(SchemaError, match=r"lacks 001_projects\.sql, 002"):
-            new_account(supabase_settings)
-    finally:
-        lite.sql("alter function hidden rename to applied_patches")
+        lite.sql(put_back)
