@@ -4,6 +4,7 @@ Filling the large project takes a few minutes and about 3 GB. `--runs 10` makes 
 """
 
 import argparse
+import re
 import shutil
 import sys
 import tempfile
@@ -15,7 +16,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks import crowd, projects, workload
-from benchmarks.steps import STEPS, Step
+from benchmarks.steps import KEEP_THEIR_FILTERS, STEPS, Step
 from benchmarks.timing import Timing, print_table, side_by_side
 from evalgate_core.demo.story import load_demo
 from evalgate_core.settings import Settings
@@ -54,7 +55,10 @@ def open_page(browser: Browser, app: App, session: Session | None) -> Page:
 
 
 def time_step(page: Page, step: Step) -> Timing:
-    navigate(page, step.start)
+    if step.start in KEEP_THEIR_FILTERS:
+        visit(page, f"/{step.start.lower()}")
+    else:
+        navigate(page, step.start)
     page.wait_for_function(_AT_REST)
     step.act(page)
     page.wait_for_function(_AT_REST)
@@ -84,7 +88,9 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--users", type=int, default=20, help="0 leaves this part out")
-    parser.add_argument("--only", default="", help="time only the steps whose name has this")
+    parser.add_argument(
+        "--only", default="", help="time only the steps whose name matches this pattern"
+    )
     return parser.parse_args()
 
 
@@ -117,7 +123,7 @@ def main() -> None:
         )
 
         pages = [open_page(browser, *who) for who in ((bare, None), (app, demo), (app, large))]
-        steps = [step for step in STEPS if options.only in step.name]
+        steps = [step for step in STEPS if re.search(options.only, step.name)]
         print_table(
             f"Pages: {options.cases:,} cases, {options.cases * options.runs:,} results "
             f"({workload.describe()})",

@@ -9,8 +9,10 @@ from playwright.sync_api import Page
 
 from evalgate_ui.evidence.insights import VIEWS
 from evalgate_ui.links import PageName
-from tests.support.browser import field, navigate, settle
+from tests.support.browser import navigate, settle
 from tests.support.pages import click_row, follow, open_tab, show
+
+KEEP_THEIR_FILTERS = ("Registry", "Audit")  # Across page switches, so they are loaded afresh.
 
 
 class Step(NamedTuple):
@@ -23,18 +25,16 @@ class Step(NamedTuple):
 
 def pick(page: Page, label: str, nth: int = 0) -> None:
     page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option").nth(nth).click()
+    page.get_by_role("option").filter(has_not_text="Select all").nth(nth).click()
     settle(page)
-
-
-def pick_another(page: Page, label: str) -> None:
-    """Compare keeps its last comparison, so this is the step that computes one."""
-    pick(page, label, 1)
+    if page.get_by_role("listbox").count():  # A multiselect stays open. This press is not timed.
+        page.evaluate("document.activeElement.blur()")
 
 
 def search(page: Page, words: str) -> None:
-    field(page, "Search").fill(words)
-    field(page, "Search").press("Enter")
+    box = page.get_by_test_id("stMain").get_by_test_id("stTextInput").locator("input").first
+    box.fill(words)
+    box.press("Enter")
     settle(page)
 
 
@@ -57,12 +57,12 @@ def _steps(start: str, acts: dict[str, Callable[[Page], object]]) -> list[Step]:
     return [Step(f"{start}: {name}", start, act) for name, act in acts.items()]
 
 
-_FILTERS: dict[str, Callable[[Page], object]] = {
-    **{
-        f"filter by {label.lower()}": partial(pick, label=label)
-        for label in ("Prompt", "Model", "Category", "Priority", "Tag")
-    },
-    "filter by date": last_fortnight,
+def _picks(*labels: str) -> dict[str, Callable[[Page], object]]:
+    return {f"filter by {label.lower()}": partial(pick, label=label) for label in labels}
+
+
+_FILTERS = _picks("Prompt", "Model", "Category", "Priority", "Tag") | {
+    "filter by date": last_fortnight
 }
 _TABS = {title.lower(): partial(open_tab, title=title) for title in VIEWS}
 _SEARCHES = {
@@ -74,7 +74,7 @@ STEPS = [
     *(
         Step(
             f"Open {name}",
-            "Audit" if name == "Prompts" else "Prompts",
+            "Spec Agent" if name == "Prompts" else "Prompts",
             partial(navigate, name=name),
         )
         for name in get_args(PageName)
@@ -95,9 +95,11 @@ STEPS = [
     *_steps(
         "Compare",
         {
-            "another candidate": partial(pick_another, label="Candidate"),
+            # Compare keeps its last comparison, so this is the step that computes one.
+            "another candidate": partial(pick, label="Candidate", nth=1),
             "by dimension": partial(open_tab, title="By dimension"),
         },
     ),
-    *_steps("Registry", _SEARCHES),
+    *_steps("Registry", _picks("Category", "Priority", "Tag") | _SEARCHES),
+    *_steps("Audit", _picks("Kind", "Action") | _SEARCHES),
 ]

@@ -12,6 +12,7 @@ from evalgate_ui.evidence.run_actions import run_actions
 from evalgate_ui.evidence.runs import named_run, no_runs_yet, run_picker
 from evalgate_ui.evidence.verdict import verdict_panel
 from evalgate_ui.links import link
+from evalgate_ui.live.follow_ups import follow_ups
 from evalgate_ui.session import current_session
 from evalgate_ui.states import page_header
 from evalgate_ui.text import escape, literal_text
@@ -31,6 +32,7 @@ run_picker("Run", "run", newest, run, label_visibility="collapsed")
 verdict_panel(run)
 if run.parent_id:
     link("Report", "This run retried or judged an earlier one: open it", run=run.parent_id)
+follow_ups(session, run)
 breakdown(run.tally.mean_scores, run.tally.by_category, {"run": run.id})
 
 with st.card(f"The prompt: {escape(run.prompt.title)}", caption=escape(run.prompt.model) or None):

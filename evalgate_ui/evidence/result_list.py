@@ -45,7 +45,7 @@ def result_controls(filters: Filters) -> Filters:
             **url.bound("show", show or "all", lambda new: url.write(show=new != "all" and new)),
         )
         search = st.text_input(
-            "Search",
+            "Search results",
             placeholder="Search names, inputs and responses",
             icon=":material/search:",
             label_visibility="collapsed",

@@ -16,7 +16,7 @@ def test_the_worst_result_opens_first_and_one_click_shows_another(open_page, app
     expect(detail(page)).to_contain_text("Missing: “today”")
     show(page, "Errors")
     expect(detail(page)).to_contain_text("The response is absent or blank.")
-    fill(page, "Search", "secret")
+    fill(page, "Search results", "secret")
     expect(page.get_by_text("No results match")).to_be_visible()
     show(page, "All")
     page.reload()

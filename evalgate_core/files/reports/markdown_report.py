@@ -44,12 +44,12 @@ def pieces(run: Run) -> Iterator[bytes]:
     yield "\n\n".join(filter(None, blocks)).encode() + b"\n"
 
 
-def literal(text: str) -> str:
+def literal(text: str, longest: int = LONGEST_LINE) -> str:
     """One line in which any word that could be markup, a link or a mention is a code span.
 
     Backslashes would not do: GitHub finds addresses and mentions after it has removed them.
     """
-    words = shorten(text, LONGEST_LINE).split()
+    words = shorten(text, longest).split()
     return " ".join(
         word
         if _PLAIN_WORD.fullmatch(word) and (place or not _BLOCK_START.fullmatch(word))
