@@ -1,6 +1,7 @@
 """Writes cases in a form that imports back unchanged, and the templates for new files."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -53,7 +54,7 @@ def cell_text(value: Any) -> str:
     if isinstance(value, float):
         # 1.234 would be ambiguous if a spreadsheet saved it again with other separators.
         text = repr(value).removesuffix(".0")
-        return f"{text}0" if len(text.partition(".")[2]) == 3 and "e" not in text else text
+        return f"{text}0" if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text) else text
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False) if value else ""
     return value or ""

@@ -10,7 +10,7 @@ from evalgate_core.files.columns import ColumnChoices
 from evalgate_core.files.rows import Findings, Problem
 from evalgate_core.files.source import Source
 from evalgate_core.wording import count, shorten, some
-from evalgate_ui.text import bullets, escape
+from evalgate_ui.text import escape
 
 PREVIEW_ROWS = 200
 _SUFFIXES = ["csv", "tsv", "txt", "xlsx", "json", "jsonl", "ndjson", "yaml", "yml"]
@@ -111,13 +111,15 @@ def show_findings(findings: Findings, peer: str | None) -> None:
         rows = findings.changed.items()
         show_table([{"Where": some(at, 3), "Read differently": how} for how, at in rows])
     if findings.notes:
-        st.info(bullets(findings.notes[:_MOST_NOTES]), icon=":material/info:")
+        st.info(escape("\n".join(findings.notes[:_MOST_NOTES])), icon=":material/info:")
 
 
 def show_table(rows: Sequence[dict[str, str]], total: int = 0) -> None:
     """Cells are literal text. `total` is how many rows there are, if only some are given."""
     shown = [{name: storable(cell) for name, cell in row.items()} for row in rows]
-    st.dataframe(shown, hide_index=True)
+    # A pinned column takes no share of the spare width.
+    where = st.column_config.TextColumn(width=210, pinned=True)
+    st.dataframe(shown, hide_index=True, column_config={"Where": where})
     if total > len(rows):
         st.caption(f"The first {len(rows):,} of {total:,}.")
 

@@ -52,7 +52,7 @@ def test_a_report_that_cannot_be_written_loses_no_paid_response(endpoint):
     live = ("check", EXAMPLES / "cases.csv", "--live", "--model", WRITER)
     failed = evalgate(*live, "--json", "/dev/full", env=endpoint.env)
     assert (failed.returncode, "answers are kept" in failed.stderr) == (2, True)
-    again = evalgate(*live, "--json", "-", env=endpoint.env)
+    again = evalgate(*live, "--csv", "-", env=endpoint.env)
     assert "You said: How much is delivery?" in again.stdout
     assert len(endpoint.requests) == 7
 
