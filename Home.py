@@ -1,6 +1,7 @@
 """The app's entry point: the sign-in guard and the navigation. Start it with `evalgate app`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from evalgate_ui import links, shell
 from evalgate_ui.account.sidebar import account_sidebar
@@ -26,5 +27,9 @@ def main() -> None:
 
 # Given a script and not a function, Streamlit would serve the files in `pages` past this guard.
 app = st.App(
-    main, routes=[ticket_route()], lifespan=shell.lifespan, on_script_error=shell.show_failure
+    main,
+    routes=[ticket_route()],
+    middleware=[Middleware(shell.content_policy)],
+    lifespan=shell.lifespan,
+    on_script_error=shell.show_failure,
 )

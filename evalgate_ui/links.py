@@ -40,13 +40,7 @@ def page(name: PageName) -> st.Page:
 
 
 def every_page() -> list[st.Page]:
-    from evalgate_core.bundle import BUNDLE
-
-    return [
-        page(n)
-        for n in ICONS
-        if n == "Home" or (BUNDLE / f"pages/{n.replace(' ', '_')}.py").exists()
-    ]
+    return [page(name) for name in ICONS]
 
 
 def link(name: PageName, label: str, **query: object) -> None:

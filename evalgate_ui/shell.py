@@ -10,6 +10,8 @@ from pathlib import Path
 
 import streamlit as st
 from pydantic import ValidationError
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from evalgate_core.errors import EvalGateError
 from evalgate_core.store import accounts
@@ -17,6 +19,7 @@ from evalgate_core.store.errors import SignedOutError
 from evalgate_ui.session import leave
 from evalgate_ui.states import show_error
 
+_POLICY = "img-src 'self' data: blob:; frame-ancestors 'self'"
 _ASSETS = Path(__file__).with_name("assets")
 _STYLE, _ICON, _LOGO = (
     (_ASSETS / name).read_text(encoding="utf-8") for name in ("style.css", "icon.svg", "logo.svg")
@@ -28,6 +31,20 @@ def dress() -> None:
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=232)
     st.logo(_LOGO, size="large")
     st.html(f"<style>{_STYLE}</style>")
+
+
+def content_policy(app: ASGIApp) -> ASGIApp:
+    """Should some text ever get past `escape`, the browser still fetches no image for it."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).append("Content-Security-Policy", _POLICY)
+            await send(message)
+
+        await app(scope, receive, send_with_policy)
+
+    return serve
 
 
 def show_failure(error: Exception) -> bool:

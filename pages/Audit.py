@@ -25,7 +25,7 @@ with st.container(horizontal=True):
     search = search_box("audit", "Search names")
     entities = filter_box("audit", "Kind", kinds.entities, spelled)
     actions = filter_box("audit", "Action", kinds.actions, spelled)
-    days = st.date_input("Days", (), FIRST_DAY, LAST_DAY, label_visibility="collapsed", width=240)
+    days = st.date_input("Days", [], FIRST_DAY, LAST_DAY, label_visibility="collapsed", width=240)
 since, until = day_span(days[0], days[-1]) if days else (None, None)
 where = EventFilter(search.strip(), entities, actions, since, until)
 

@@ -14,6 +14,7 @@ from evalgate_core.domain.cases import (
     name_from_input,
 )
 from evalgate_core.files.cells import as_items, as_patterns, as_tool_calls
+from evalgate_core.judge import library
 from evalgate_core.store import cases, projects
 from evalgate_core.store.cases import StoredCase
 from evalgate_core.store.errors import NotFoundError
@@ -38,6 +39,7 @@ class CaseForm(Form[StoredCase]):
         super().__init__(address, stored)
         # Read once, so that the form stays on screen while the database is unreachable.
         self.project_forbidden = projects.get_project(current_session()).forbidden_keywords
+        self.rubrics = list(library.latest(current_session()))
 
     def fields_of(self, stored: StoredCase | None) -> Fields:
         case = stored.case if stored else Case.model_construct(name="", input="")
@@ -151,7 +153,13 @@ def _further_checks(form: CaseForm) -> None:
     with section("Tool calls", "expected_tools", "forbidden_tools"):
         _pair(form, "tools", cells.tools_text, as_tool_calls, help=_TOOLS_HELP)
     with section("Rubric and variables", "rubric", "vars"):
-        form.entry(st.text_input, "rubric", "Rubric", lambda text: text or "")
+        form.choice(
+            "rubric",
+            "Rubric",
+            [None, *form.rubrics],
+            format_func=lambda name: name or "None",
+            help="A case with a rubric holds the run until a judge has passed it.",
+        )
         form.entry(
             st.text_area,
             "vars",

@@ -60,6 +60,7 @@ def test_every_deep_link_is_guarded_under_streamlit_run(start_app, open_page, se
 
 def test_sign_up_refresh_and_sign_out(app, open_page):
     page = open_page(app)
+    assert "img-src 'self'" in page.request.get("/run").headers["content-security-policy"]
     email = f"{uuid4().hex[:12]}@example.com"
     create_account(page, email, repeated="something else")
     expect(alert(page, "The two passwords differ")).to_be_visible()

@@ -60,7 +60,8 @@ def open_page(browser):
             foreign.append(route.request.url)
             route.abort()
 
-        options = {"viewport": {"width": 1440, "height": 1000}, **options}
+        # The app's content policy is its second defence. Without it, a test sees the first fail.
+        options = {"viewport": {"width": 1440, "height": 1000}, "bypass_csp": True, **options}
         context = browser.new_context(base_url=app.url, **options)
         contexts.append(context)
         logs.setdefault(app.log, app.log.stat().st_size)
