@@ -4,7 +4,7 @@ import json
 from hashlib import blake2b
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, Field, create_model, field_validator
 
 from evalgate_core.domain.fields import Text
 from evalgate_core.domain.rubrics import SCALE, Rubric
@@ -19,6 +19,12 @@ class Mark(BaseModel):
     quote: Text = Field(json_schema_extra={"maxLength": 100})
     reason: Text = Field(default="", json_schema_extra={"maxLength": 80})
     score: Literal[1, 2, 3, 4, 5]
+
+    @field_validator("score", mode="before")
+    @classmethod
+    def _is_a_number(cls, score: Any) -> Any:
+        """Python takes `true` for 1."""
+        return str(score) if isinstance(score, bool) else score
 
 
 class Flag(BaseModel):

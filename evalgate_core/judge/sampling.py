@@ -6,6 +6,8 @@ from statistics import median_low
 from threading import Event
 from typing import Any
 
+from pydantic import BaseModel
+
 from evalgate_core.domain.fields import Record, Text
 from evalgate_core.domain.judgements import Judgement, Rating, Sample
 from evalgate_core.domain.rubrics import Rubric
@@ -58,6 +60,8 @@ def judge(
     for number in range(1, SAMPLES + 1):
         try:
             answer, used = ask_for(form, endpoint, model, messages, stop=stop, **parameters)
+            if _is_copied(answer, text):
+                raise ModelError("It only repeats a verdict that stands in the response.", used)
             answers.append(dict(answer))
         except (AccessRefused, Cancelled) as error:
             error.usage += usage
@@ -85,6 +89,11 @@ def count_fabricated(judgements: Iterable[Judgement]) -> tuple[int, int]:
     """How many scores had a fabricated quote, and how many scores there were."""
     spans = [s.span for j in judgements for rating in j.ratings for s in rating.samples]
     return spans.count(None), len(spans)
+
+
+def _is_copied(answer: BaseModel, text: str) -> bool:
+    verdict = answer.model_dump_json(by_alias=True, exclude_unset=True)
+    return "".join(verdict.split()) in "".join(text.split())
 
 
 def _rating(dimension: str, marks: Sequence[Mark], text: str) -> Rating:
