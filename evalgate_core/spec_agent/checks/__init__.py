@@ -1,0 +1,1 @@
+"""The twenty deterministic checks. No model is involved."""
