@@ -77,8 +77,9 @@ def check(
 
     OUT is a path, or - for standard output.
     """
-    # A run is a great many small objects that all stay alive: looking for garbage only costs time.
-    gc.set_threshold(1_000_000)
+    if not (live or judge_model):
+        # A run is a great many small objects that all stay alive, so there is no garbage to find.
+        gc.disable()
     if live and responses:
         raise InputError("--live and --responses are two sources of responses. Give one.")
     _require(live, "--live", trials=trials > 1, temperature=temperature, max_tokens=max_tokens)

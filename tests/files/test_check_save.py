@@ -8,7 +8,7 @@ from evalgate_core.domain.cases import Case
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.store import cases, projects, prompts, runs
 from tests.support.scripted_endpoint import WRITER
-from tests.support.tools import ROOT, evalgate
+from tests.support.tools import ROOT, evalgate, outside_data
 
 EXAMPLES = ROOT / "examples"
 GOOD = ("check", EXAMPLES / "cases.csv", "--responses", EXAMPLES / "responses_v1.jsonl", "--save")
@@ -71,3 +71,11 @@ def test_a_save_that_fails_exits_2_and_loses_no_paid_response(session, session_e
     prompts.set_prompt_status(session, [version.id], "active")
     assert evalgate(*live, env=session_env | endpoint.env).returncode == 3
     assert (len(endpoint.requests), len(runs.list_runs(session).items)) == (7, 1)
+
+
+def test_ifeval_is_saved_whole(session, session_env):
+    folder = outside_data("ifeval")
+    files = (folder / "cases.jsonl", "--responses", folder / "responses_gpt-4o.jsonl")
+    assert evalgate("check", *files, "--save", env=session_env).returncode == 1
+    run = runs.get_run(session, runs.list_runs(session).items[0].id)
+    assert (run.verdict.average, len(run.results), run.is_complete) == (97.28, 94, True)
