@@ -39,11 +39,9 @@ def search(page: Page, words: str) -> None:
 
 
 def last_fortnight(page: Page) -> None:
-    today = datetime.now(UTC)
     page.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
-    page.keyboard.type(f"{today - timedelta(days=14):%Y%m%d}{today:%Y%m%d}")
-    page.keyboard.press("Enter")
-    page.wait_for_url("**/*to=*")
+    page.keyboard.type(f"{datetime.now(UTC) - timedelta(days=14):%Y%m%d}")
+    page.get_by_role("heading", level=1).click()  # Leaving the box sends it.
     settle(page)
 
 

@@ -47,10 +47,10 @@ def cases_by_run(session: Session, runs: Runs, filters: Filters) -> None:
         | {"mark": "error" if cell.error and not cell.unsafe else _mark(cell)}
         for cell in cells
     ]
+    ranked = f", ranked in the newest {len(ranked_in)}" if len(ranked_in) < len(shown) else ""
     caption = (
-        f"The {count(len(names), 'lowest-scoring case')} of {covering(ranked_in, runs)}, in "
-        f"{count(len(shown), 'run')}. ✕ is a safety failure, and a gap a case that was not run. "
-        "Click a cell to read it."
+        f"The {count(len(names), 'lowest-scoring case')} in {covering(shown, runs)}{ranked}. "
+        "✕ is a safety failure, and a gap a case that was not run. Click a cell to read it."
     )
     with st.card("Total score of each case, by run", caption=caption):
         height = 24 * len(names) + 50

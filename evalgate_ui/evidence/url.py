@@ -5,7 +5,6 @@ A run is named by its id, and a filter that matches nothing must still filter.
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from datetime import date
 from typing import Any
 from uuid import UUID
@@ -60,17 +59,21 @@ def select(label: str, name: str, options: Sequence[str], **look: Any) -> str | 
 
 def days(label: str) -> tuple[date, ...]:
     """None, the first, or the first and the last."""
-    found: list[date] = []
-    with suppress(ValueError):
-        for name in ("from", "to"):
-            found.append(min(max(date.fromisoformat(read(name) or ""), FIRST_DAY), LAST_DAY))
-    value = tuple(sorted(found))
+    first, last = _day("from"), _day("to")
+    value = tuple(sorted((first or FIRST_DAY, last)) if last else filter(None, [first]))
 
     def store(chosen: tuple[date, ...]) -> None:
         write(**dict(zip(("from", "to"), (*chosen, None, None), strict=False)))
 
     st.date_input(label, min_value=FIRST_DAY, max_value=LAST_DAY, **bound("days", value, store))
     return value
+
+
+def _day(name: str) -> date | None:
+    try:
+        return min(max(date.fromisoformat(read(name) or ""), FIRST_DAY), LAST_DAY)
+    except ValueError:
+        return None
 
 
 def tab(titles: Sequence[str]) -> tuple[str, Any]:

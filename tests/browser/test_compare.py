@@ -25,7 +25,7 @@ def test_uploaded_ifeval_runs_compare_as_published(open_page, app, session):
     for model in models:
         create_prompt(session, Prompt(name="IFEval", label=model, text="Follow the instructions."))
     page = open_page(app, session, "/registry")
-    click(page, "Import")
+    open_tab(page, "Import")
     upload(page, folder / "cases.jsonl")
     click(page, "Import 94 cases")
     for model in models:

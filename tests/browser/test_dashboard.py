@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, click, navigate, visit
+from tests.support.browser import choose, click, navigate, settle, visit
 from tests.support.pages import click_mark, detail, metric, open_tab, verdict
 from tests.support.runs import HALF, LEAK, reply, saved
 
@@ -47,6 +47,12 @@ def test_dates_are_the_viewers_and_a_filter_that_matches_nothing_says_so(open_pa
     page = open_page(app, session, day, timezone_id="Pacific/Auckland")
     expect(page.get_by_text("2 Mar 2026, 01:00 NZDT")).to_be_visible()
     expect(metric(page, "Runs")).to_have_text("1")
+    page.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
+    for day in (3, 9):
+        page.get_by_role("button", name=f"March {day}, 2026").click()
+        settle(page)
+    expect(page).to_have_url("/?from=2026-03-03&to=2026-03-09")
+    expect(verdict(page)).to_contain_text("Block")
     visit(page, "/?model=gone")
     expect(page.get_by_text("No runs match")).to_be_visible()
     click(page, "Clear filters")
