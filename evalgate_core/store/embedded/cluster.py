@@ -103,6 +103,8 @@ class Cluster:
         said = self.log.read_text(errors="replace").splitlines() if self.log.exists() else []
         causes = [line for line in said if "FATAL" in line or "PANIC" in line] or said
         cause = " ".join(causes[-2:]) or "it gave no reason"
+        if "No space left on device" in cause:
+            cause = f"the disk that holds {self.home} is full. Free some space and try again"
         return UnavailableError(f"The embedded database did not start: {cause} (see {self.log}).")
 
     def _state(self) -> list[str]:
