@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -13,6 +14,8 @@ from evalgate_core.domain.runs import Attempt
 from evalgate_core.judge.job import Job
 from evalgate_core.settings import load_settings
 
+_SHAPES_ANSWERS: dict[str, Any] = {"prompt": True, "judging": True, "parameters": {"temperature"}}
+
 
 class Journal:
     """Named by all that shapes an answer, so only the same command on the same files resumes it."""
@@ -20,21 +23,19 @@ class Journal:
     def __init__(self, job: Job) -> None:
         settings = load_settings()
         digest = blake2b(ascii((settings.model, settings.judge)).encode(), digest_size=16)
-        digest.update(
-            job.plan.model_dump_json(include={"prompt", "parameters", "judging"}).encode()
-        )
+        digest.update(job.plan.model_dump_json(include=_SHAPES_ANSWERS).encode())
         for case, response, _ in job.attempts:
             digest.update((case.model_dump_json() + response.model_dump_json()).encode())
         folder = user_cache_path("evalgate", appauthor=False) / "answers"
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.unfinished = folder / f"{digest.hexdigest()}.jsonl"
-        self.with_errors = self.unfinished.with_suffix(".errors")
-        self.unfinished.touch()
+        # A retry may raise the token limit, which is the cure for a reply that was cut off.
+        self.with_errors = folder / f"{digest.hexdigest()}.errors"
+        self.unfinished = self.with_errors.with_suffix(f".{job.plan.parameters.max_tokens or 0}")
 
     def read(self, path: Path, attempts: list[Attempt]) -> dict[int, Attempt]:
         """The attempts that the file has an answer for."""
         kept = {}
-        for line in path.read_bytes().splitlines():
+        for line in path.read_bytes().splitlines() if path.exists() else ():
             with suppress(ValueError):  # A crash can tear a line.
                 position, response, judgement = json.loads(line)
                 kept[position] = Attempt(
@@ -52,7 +53,7 @@ class Journal:
 
     def close(self, *, has_errors: bool) -> None:
         """The next run starts afresh, unless it asks to retry this one's errors."""
-        with suppress(FileNotFoundError):  # The same command ran twice at once.
+        with suppress(FileNotFoundError):  # Nothing was called, or the command ran twice at once.
             self.unfinished.replace(self.with_errors)
             if not has_errors:
                 self.with_errors.unlink()

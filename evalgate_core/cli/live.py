@@ -82,7 +82,7 @@ class ModelWork:
         finally:
             signal.signal(signal.SIGINT, usual)
         if halt and halt.kind != "cap":
-            kept = self._journal.unfinished.stat().st_size
+            kept = self._journal.unfinished.exists()
             resume = " The answers so far are kept: the same command goes on from them."
             raise EvalGateError(halt.message + (resume if kept else ""))
         if halt:
@@ -91,10 +91,14 @@ class ModelWork:
 
     def delivered(self, run: Run) -> None:
         """Call it once the run is written or saved."""
-        has_errors = bool(run.tally.errors and run.source == "live") or bool(self.job.unjudged)
+        has_errors = bool(
+            (run.tally.errors and self.job.plan.fetches)
+            or self.job.unjudged
+            or any(map(_is_unscored, self.job.attempts))
+        )
         self._journal.close(has_errors=has_errors)
         if has_errors and not self.job.caller.halted:
-            say("The same command with --retry-errors calls the model for the errors alone.")
+            say("The same command with --retry-errors repeats only the calls that failed.")
 
     def _resume(self, retry_errors: bool) -> None:
         job, journal = self.job, self._journal
@@ -105,7 +109,8 @@ class ModelWork:
                     "--retry-errors found no earlier run of this command that ended with errors."
                 )
             kept = journal.read(journal.with_errors, job.attempts)
-            if job.unanswered:
+            kept |= {n: a._replace(judgement=None) for n, a in kept.items() if _is_unscored(a)}
+            if job.plan.fetches:
                 again = errors_wanted_again(kept.values(), job.plan.project_forbidden)
                 kept = dict(zip(kept, again, strict=True))
             journal.keep(kept)
@@ -119,6 +124,10 @@ class ModelWork:
         if self.job.done == self.job.total or now - self._reported_at > SECONDS_BETWEEN_REPORTS:
             self._reported_at = now
             say(self.job.progress)
+
+
+def _is_unscored(attempt: Attempt) -> bool:
+    return attempt.judgement is not None and attempt.judgement.status == "unscored"
 
 
 def _judging(

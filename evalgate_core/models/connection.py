@@ -23,6 +23,8 @@ TRIES = 3
 FIRST_PAUSE = 0.5
 LONGEST_PAUSE = 30
 RATE_LIMIT_PATIENCE = 600
+# Google and xAI answer a bad key with 400.
+_BAD_KEY = re.compile(r"(invalid|incorrect) api key|api key (not valid|expired)", re.IGNORECASE)
 
 
 class _Passing(ModelError):
@@ -128,7 +130,7 @@ def _failure(response: httpx.Response, answer: Any) -> ModelError:
     message = f"The endpoint answered HTTP {status}" + (f": {said}" if said else ".")
 
     # These messages leave out the endpoint's words, which often show part of the key.
-    if status == 401 or (status == 400 and re.search(r"\bapi.?key\b", said, re.IGNORECASE)):
+    if status == 401 or (status == 400 and _BAD_KEY.search(said)):
         return AccessRefused(f"The endpoint refused the key (HTTP {status}). Check its setting.")
     if status == 402 or "insufficient_quota" in (details.get("code"), details.get("type")):
         return AccessRefused(f"The key's account is out of credit (HTTP {status}).")

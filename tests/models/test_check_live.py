@@ -58,7 +58,7 @@ def test_faults_are_error_results_and_retrying_calls_only_those(endpoint, check)
     assert outcomes(first) == ["error"] * 3 + ["pass"] * 3
     assert all(cause in first.stdout for cause in ("empty", "cut off", "HTTP 404"))
     endpoint.reset()
-    assert check(*LIVE, "--retry-errors").returncode == 0
+    assert check(*LIVE, "--retry-errors", "--max-tokens", 500).returncode == 0
     assert sorted(r.user for r in endpoint.requests) == [f"question {n}" for n in range(3)]
 
 
@@ -128,6 +128,14 @@ def test_the_judge_holds_a_run_without_touching_its_scores(endpoint, check):
     assert (done.returncode, done.report["average"]) == (3, 100)
     for said in ("below the pass mark", "overrode", "not calibrated", "Fabrication rate 0.0%"):
         assert said in done.stdout
+
+
+def test_a_judge_that_failed_is_asked_again_and_the_writer_is_not(endpoint, check):
+    endpoint.say(*["question"] * 6, *[Say("Gone", status=404)] * 3)
+    assert check(*JUDGED, "--workers", 1).returncode == 3
+    endpoint.reset()
+    assert check(*JUDGED, "--retry-errors").returncode == 0
+    assert [request.model for request in endpoint.requests] == [JUDGE] * 3
 
 
 def test_a_second_endpoint_for_the_judge_never_gets_the_first_ones_key(endpoint, check):
