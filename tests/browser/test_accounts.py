@@ -5,15 +5,14 @@ import sys
 from uuid import uuid4
 
 import httpx
-import psycopg
 from playwright.sync_api import expect
 
 from evalgate_core.domain.cases import Case
 from evalgate_core.store import accounts, cases
-from evalgate_core.store.embedded.server import server_at
 from evalgate_ui.links import ICONS
+from tests.store.test_supabase_faults import EXPIRED, relay  # noqa: F401
 from tests.support.browser import alert, click, field, fill, navigate, settle, sign_in, visit
-from tests.support.store_fixtures import PASSWORD, new_account
+from tests.support.store_fixtures import PASSWORD, account_env, new_account
 from tests.support.tools import ROOT
 
 NEW_PASSWORD = "another long secret"
@@ -125,31 +124,31 @@ def test_changing_the_password_signs_other_browsers_out(page, app, open_page, se
     sign_in(elsewhere, session.email, NEW_PASSWORD)
 
 
-def test_an_unreachable_database_is_told_and_a_retry_loses_nothing(page, embedded_settings):
-    visit(page, "/registry?new=1")
-    fill(page, "Input", "Hi")
-    fill(page, "Expected keywords", "hello")
-    reader = page.context.new_page()
-    visit(reader, "/")
-    server = server_at(embedded_settings.home)
-    with server.transaction() as connection:
-        name = connection.info.dbname
-    with psycopg.connect(dbname="template1", autocommit=True, **server.cluster.address()) as admin:
-        admin.execute(f"alter database {name} allow_connections false")
-        try:
-            admin.execute(
-                "select pg_terminate_backend(pid) from pg_stat_activity where datname = %s", [name]
-            )
-            click(page, "Save case")
-            navigate(reader, "Audit")
-            for tab in (page, reader):
-                expect(alert(tab, "database")).to_be_visible()
-        finally:
-            admin.execute(f"alter database {name} allow_connections true")
+def test_an_outage_and_an_ended_sign_in_are_told_and_lose_no_edit(relay, start_app, open_page):  # noqa: F811
+    session = new_account(relay.settings)
+    page = open_page(start_app(**account_env(relay.settings, session)), session, "/registry?new=1")
+    field(page, "Input").fill("Hi")
+    field(page, "Expected keywords").fill("hello")
 
+    relay.fault = lambda path: "unreachable"
     click(page, "Save case")
-    click(reader, "Try again")
-    expect(reader.locator(".eg-timeline strong")).to_have_text(["Hi"])
+    expect(alert(page, "Supabase cannot be reached")).to_be_visible()
+    navigate(page, "Audit")
+    expect(alert(page, "Supabase cannot be reached")).to_be_visible()
+    relay.fault = lambda path: None
+    click(page, "Try again")
+    expect(page.get_by_text("Nothing has happened yet")).to_be_visible()
+
+    revoked = (400, b'{"error_code": "refresh_token_not_found", "msg": "Invalid Refresh Token"}')
+    relay.fault = lambda path: revoked if "/token" in path else (401, EXPIRED)
+    navigate(page, "Registry")
+    expect(alert(page, "Your sign-in has ended")).to_be_visible()
+    relay.fault = lambda path: None
+    click(page, "Sign in")
+    sign_in(page, session.email)
+    click(page, "New case")
+    click(page, "Save case")
+    assert cases.find_case(session, "Hi").case.expected_keywords == ("hello",)
 
 
 def test_supabase_confirmation_and_reset_by_mail(lite, start_app, open_page):

@@ -18,6 +18,7 @@ from tests.support.browser import (
     settle,
     visit,
 )
+from tests.support.pages import cells
 
 
 def add(session, name="Refund", **fields):
@@ -155,7 +156,7 @@ def test_a_bulk_action_takes_every_match_across_pages_as_one_event(app, open_pag
     page = open_page(app, session, "/registry")
     fill(page, "Search", "ODD")
     click(page, "Next")
-    expect(page.get_by_role("gridcell", name="Case 101")).to_be_attached()
+    expect(cells(page, 2).first).to_have_text("Case 101")
     page.get_by_text("All 60").click()
     settle(page)
     click(page, "Change")

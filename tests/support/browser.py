@@ -130,7 +130,10 @@ def fill(page, label, text):
 
 def choose(page, label, option):
     """Picks an option of a select box or a multiselect."""
-    page.get_by_role("combobox", name=label).click()
+    box = page.get_by_role("combobox", name=label)
+    box.scroll_into_view_if_needed()
+    settle(page)  # A scroll that is still under way would close the list.
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
     page.keyboard.press("Tab")
     settle(page)
