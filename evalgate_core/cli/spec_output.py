@@ -8,7 +8,6 @@ from evalgate_core.files.reports.output import open_output
 from evalgate_core.spec_agent import exports, narration
 from evalgate_core.spec_agent.scorecard import CheckResult
 from evalgate_core.spec_agent.trace import Critique, Step, Trace, revision_name
-from evalgate_core.wording import count
 
 
 def opening(trace: Trace) -> None:
@@ -37,7 +36,7 @@ def closing(trace: Trace, json: str | None, export: Path | None) -> None:
     checks(card.checks, err=err)
     say(
         f"\nDelivered {revision_name(delivered.number)}, with "
-        f"{count(card.blocking_defects, 'blocking defect')}. "
+        f"{narration.blocking(card)}. "
         f"Judge {narration.judge_mean(card.score)}; repair lift {narration.lift(trace.lift)}.\n"
         f"{narration.spending(trace)}.",
         err=err,

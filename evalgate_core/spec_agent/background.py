@@ -56,13 +56,18 @@ def job_for(session: Session, trace_id: UUID) -> Job | None:
     return _jobs.get((session.user_id, trace_id))
 
 
+def with_unsaved_steps(session: Session, saved: Trace) -> Trace:
+    """The trace, and any steps that a job paid for and could not save."""
+    job = job_for(session, saved.id)
+    return job.trace if job and job.saved == saved else saved
+
+
 def start(session: Session, agent: Agent, saved: Trace) -> None:
-    """Continues a saved trace, with any steps that an earlier job paid for and could not save."""
+    """Continues a saved trace, unless a job is doing so already."""
     with _lock:
         earlier = job_for(session, saved.id)
         if earlier and earlier.is_alive():
             return
-        unsaved = earlier.trace.steps[len(saved.steps) :] if earlier else ()
-        job = Job(session, agent, saved, saved.then(*unsaved) if unsaved else saved)
+        job = Job(session, agent, saved, with_unsaved_steps(session, saved))
         _jobs[session.user_id, saved.id] = job
         job.start()

@@ -42,11 +42,11 @@ def run_benchmark(
 
 
 def _steps(agent: Agent, start: Trace, stop: Event) -> Iterator[Trace]:
-    """The agent's own steps, then a fresh judging of the first draft and the delivered spec."""
+    """The agent's own steps, then a fresh judging of both ends of a lift, if there is one."""
     trace = start
     for trace in advance(agent, start, stop):
         yield trace
-    if (delivered := trace.delivered) and delivered.number:
+    if (delivered := trace.delivered) and delivered.number and trace.lift is not None:
         for revision in (0, delivered.number):
             if not (stop.is_set() or trace.output(Judgement, revision)):
                 yield (trace := trace.then(take_step(agent, "rejudge", trace, revision)))

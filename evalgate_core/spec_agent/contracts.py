@@ -1,6 +1,6 @@
 """What each writing step returns, and the spec that those parts add up to.
 
-Lengths are hints in the schema, not validation: they stop a small model from rambling where the
+The short lengths are hints in the schema: they stop a small model from rambling where the
 endpoint enforces them, and a longer spec from elsewhere can still be checked.
 """
 
@@ -10,6 +10,8 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field
 
 from evalgate_core.domain.fields import Record, Text
+
+MAX_ITEMS = 200
 
 Part = Literal["requirements", "prd", "stories", "prototype"]
 PARTS: tuple[Part, ...] = get_args(Part)
@@ -23,7 +25,7 @@ def characters(most: int) -> Any:
 
 
 def items(least: int, most: int) -> Any:
-    return Field(json_schema_extra={"minItems": least, "maxItems": most})
+    return Field(max_length=MAX_ITEMS, json_schema_extra={"minItems": least, "maxItems": most})
 
 
 Id = Annotated[Text, characters(24)]
@@ -150,10 +152,10 @@ class Prototype(Record):
 class Spec(Record):
     """One whole revision, with the interview that it must be true to."""
 
-    interview: tuple[Turn, ...]
-    requirements: tuple[Requirement, ...]
+    interview: tuple[Turn, ...] = Field(max_length=MAX_ITEMS)
+    requirements: tuple[Requirement, ...] = Field(max_length=MAX_ITEMS)
     prd: Prd
-    stories: tuple[Story, ...]
+    stories: tuple[Story, ...] = Field(max_length=MAX_ITEMS)
     prototype: Prototype
 
     @property

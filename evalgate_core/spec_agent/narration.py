@@ -38,7 +38,7 @@ def step_summary(step: Step) -> str:
             return _written(output) if step.model else "Unchanged: nothing was wrong with it."
         case Scorecard():
             passed = sum(check.passed for check in output.checks)
-            defects = count(output.blocking_defects, "blocking defect")
+            defects = blocking(output)
             mean = judge_mean(output.score)
             return f"{passed} of {len(output.checks)} checks pass, {defects}, judge {mean}."
         case Route():
@@ -49,6 +49,13 @@ def step_summary(step: Step) -> str:
             return f"Delivers {revision_name(output.revision)}. {output.reason}"
         case Judgement():
             return f"Judge {judge_mean(output.mean)} for {revision_name(step.revision)}."
+
+
+def blocking(card: Scorecard) -> str:
+    said = count(card.blocking_defects, "blocking defect")
+    if found := len(card.verified_ambiguities):
+        said += f" ({card.check_defects} from the checks, {found} from the judge)"
+    return said
 
 
 def failure_sentence(step: Step) -> str:

@@ -44,7 +44,8 @@ def store_trace(session: Session, trace: Trace) -> None:
         stored = load_trace(session, trace.id)
     except NotFoundError:
         stored = None
-    save_trace(session, trace, after=stored)
+    is_earlier = stored and stored == trace.first(len(stored.steps))
+    save_trace(session, trace, after=stored if is_earlier else None)
 
 
 def save_gate_run(session: Session, traces: Sequence[Trace]) -> Run:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple, Self, TypeVar
 from uuid import UUID, uuid4
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from evalgate_core.domain.fields import Figure, FilledText, Record, Text
 from evalgate_core.domain.judgements import Judgement
@@ -121,6 +121,15 @@ class Trace(Record):
     setup: Setup
     prompts: Text
     steps: tuple[Step, ...] = ()
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        graded = len(self.outputs(Scorecard))
+        chosen = {delivery.revision for delivery in self.outputs(Delivery)}
+        chosen |= {step.revision for step in self.steps if isinstance(step.output, Route)}
+        if len(self.revisions) < graded or not chosen <= set(range(graded)):
+            raise ValueError("its steps grade or deliver a revision that they never wrote")
+        return self
 
     def then(self, *steps: Step) -> Self:
         return self.model_copy(update={"steps": self.steps + steps})

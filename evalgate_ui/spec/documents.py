@@ -49,7 +49,8 @@ def sections(outline: Sequence[Section]) -> None:
 
 def chat(turns: Sequence[Turn]) -> None:
     for turn in turns:
-        with st.chat_message("user" if turn.speaker == "user" else "assistant"):
+        icon = "person" if turn.speaker == "user" else "account_tree"
+        with st.chat_message(turn.speaker, avatar=f":material/{icon}:"):
             st.text(f"{turn.id}. {turn.text}")
 
 

@@ -11,7 +11,7 @@ from evalgate_core.spec_agent import narration
 from evalgate_core.spec_agent.scorecard import Scorecard
 from evalgate_core.spec_agent.trace import STAGES, Critique, Route, Step, Trace, revision_name
 from evalgate_ui.spec.styled import styled_html
-from evalgate_ui.text import bullets, escape
+from evalgate_ui.text import bullets
 
 _MARKS = {"done": "✓ ", "failed": "✕ ", "active": "● ", "pending": ""}
 
@@ -20,9 +20,9 @@ def flow(trace: Trace, is_moving: bool) -> None:
     with st.card("Steps", caption=narration.spending(trace) if trace.steps else None):
         for revision in range(trace.revision + 1):
             styled_html(_row(trace, revision, is_moving))
-            _decision(trace, revision)
+            _critique(trace, revision)
         if trace.steps:
-            with st.expander("Every step's model, time, tokens and cost"):
+            with st.expander("Every step's model, time, tokens and cost", type="compact"):
                 st.dataframe([_log_row(step) for step in trace.steps], hide_index=True)
 
 
@@ -42,6 +42,10 @@ def _row(trace: Trace, revision: int, is_moving: bool) -> str:
     drawn = '<span class="eg-arrow">→</span>'.join(
         f'<div class="eg-stage">{c}</div>' for c in columns
     )
+    if route := trace.output(Route, revision):
+        drawn += (
+            f'<p class="eg-route"><b>Router: {route.choice}.</b> {escape_html(route.reason)}</p>'
+        )
     name = narration.revision_title(revision)
     return f'<div class="eg-flow"><span class="eg-flow-name">{name}</span>{drawn}</div>'
 
@@ -69,13 +73,11 @@ def _chip(name: str, steps: Sequence[Step], is_active: bool) -> str:
     return f'<div class="eg-step {state}">{_MARKS[state]}{narration.step_title(name)}{small}</div>'
 
 
-def _decision(trace: Trace, revision: int) -> None:
-    if route := trace.output(Route, revision):
-        st.markdown(f"**Router: {route.choice}.** {escape(route.reason)}")
+def _critique(trace: Trace, revision: int) -> None:
     if critique := trace.output(Critique, revision):
         found = wording.count(len(critique.defects), "defect")
         label = f"The critique of {revision_name(revision)}: {found}"
-        with st.expander(label, expanded=not trace.delivered):
+        with st.expander(label, expanded=not trace.delivered, type="compact"):
             st.markdown(bullets(critique.defects))
 
 

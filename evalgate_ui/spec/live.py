@@ -28,11 +28,10 @@ def saved_run(session: Session, trace_id: UUID) -> None:
         _following(job)
         return
     stored = saved.load_trace(session, trace_id)
-    trace = job.trace if job and len(job.trace.steps) > len(stored.steps) else stored
     _actions(session, stored)
     if not (stored.delivered or stored.waits_for_person):
         _stopped(session, stored, job.problem if job else None)
-    run_view(trace, is_moving=False)
+    run_view(background.with_unsaved_steps(session, stored), is_moving=False)
     if stored.waits_for_person:
         _answer_box(session, stored)
 
@@ -61,7 +60,7 @@ def _actions(session: Session, trace: Trace) -> None:
         has_rubric = not (case and case.good_outcome)
         if trace.delivered and has_rubric and st.button("Label on the Judge page", help=hint):
             saved.save_gate_run(session, [trace])
-            go_to("Judge", rubric=RUBRIC)
+            go_to("Judge", view="Label", rubric=RUBRIC)
         with st.popover("Delete", icon=":material/delete:"):
             st.write("Delete this run, with its interview and every revision?")
             if st.button("Delete for good", type="primary"):

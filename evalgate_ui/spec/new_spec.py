@@ -3,13 +3,13 @@
 import streamlit as st
 
 from evalgate_core.errors import EvalGateError, InputError
-from evalgate_core.models.access import open_endpoint
 from evalgate_core.spec_agent import background, saved
 from evalgate_core.spec_agent.starting import MAX_TURN_LENGTH, connect, new_trace
 from evalgate_core.spec_agent.trace import MAX_QUESTIONS, MAX_REVISIONS, Setup
 from evalgate_core.store.session import Session
 from evalgate_core.store.specs import SpecStatus, list_specs
 from evalgate_ui.links import go_to, link
+from evalgate_ui.live.fields import served
 from evalgate_ui.paging import Pager
 from evalgate_ui.states import empty_state, errors_shown
 from evalgate_ui.text import escape
@@ -26,9 +26,7 @@ _STATUS: dict[SpecStatus, str] = {
 
 def new_spec(session: Session) -> None:
     try:
-        writers, judges = [
-            open_endpoint(role, session.email).models() for role in ("model", "judge")
-        ]
+        writers, judges = [*served("model", session.email)], [*served("judge", session.email)]
     except EvalGateError as error:
         with empty_state("No model to write with", str(error), ":material/account_tree:"):
             link("Spec Agent", "Watch a recorded run", view="Replay")
@@ -41,7 +39,7 @@ def new_spec(session: Session) -> None:
         )
         first, second, third = st.columns(3)
         writer = first.selectbox("Writer", writers, index=None)
-        judge = second.selectbox("Judge", judges, index=None, help="Of another model family.")
+        judge = second.selectbox("Judge", judges, index=None, placeholder="Of another family")
         user = third.selectbox("Who answers the interview", [_ME, *writers])
         with st.expander("Limits"):
             questions = st.number_input("Questions at most", 0, MAX_QUESTIONS, 3)

@@ -8,7 +8,6 @@ from evalgate_core.spec_agent import document, exports, narration
 from evalgate_core.spec_agent.contracts import Prd, Prototype, Requirements, Stories
 from evalgate_core.spec_agent.golden import golden_cases, outcome
 from evalgate_core.spec_agent.trace import Delivery, InterviewOver, Revision, Trace, revision_name
-from evalgate_core.wording import count
 from evalgate_ui.diff import text_diff
 from evalgate_ui.spec import documents
 from evalgate_ui.spec.flow import flow
@@ -34,7 +33,7 @@ def run_view(trace: Trace, is_moving: bool) -> None:
 def _verdict(trace: Trace, delivered: Revision) -> None:
     card, first = delivered.scorecard, trace.revisions[0].scorecard
     said = f"**Delivered {revision_name(delivered.number)}, with "
-    said += f"{count(card.blocking_defects, 'blocking defect')}.** "
+    said += f"{narration.blocking(card)}.** "
     said += escape(trace.outputs(Delivery)[0].reason)
     if card.blocking_defects or card.judgement.status != "pass":
         st.warning(said, icon=":material/warning:")

@@ -6,11 +6,13 @@ import streamlit as st
 
 from evalgate_core.spec_agent.contracts import Prototype, Screen
 from evalgate_core.wording import quote, shorten
-from evalgate_ui.badges import RED
 from evalgate_ui.spec.styled import styled_html
 from evalgate_ui.text import escape
 
-_BLUE, _GREY = "#5b6cf0", "#7d8799"
+# White text on filled boxes reads in both themes.
+_CURRENT, _OTHER, _LOST = "#4353d9", "#5d6679", "#b4232a"
+_MAP_LOOK = """rankdir=LR; bgcolor=transparent; edge [color="#7d8799"]
+node [shape=box, style="rounded,filled", penwidth=0, fontcolor=white, fontsize=11]"""
 
 
 @st.fragment
@@ -62,20 +64,14 @@ def screen_map(prototype: Prototype, current: str) -> str:
     targets = [action.target for screen in prototype.screens for action in screen.actions]
     names = dict.fromkeys([*(screen.id for screen in prototype.screens), *targets])
     nodes = {name: f"n{number}" for number, name in enumerate(names)}
-    lines = [
-        f'rankdir=LR; bgcolor=transparent; node [shape=box, fontsize=11]; edge [color="{_GREY}"]'
-    ]
+    lines = [_MAP_LOOK]
     for name, node in nodes.items():
         note = "entry" if name == prototype.entry else ""
         if name not in reachable:
             note = "cannot be reached" if prototype.screen(name) else "does not exist"
-        colour = RED if name not in reachable else _BLUE if name == current else _GREY
-        style = "rounded" if name in reachable else "rounded,dashed"
+        colour = _LOST if name not in reachable else _CURRENT if name == current else _OTHER
         label = _dot_text(name) + (f"\\n({note})" if note else "")
-        width = 3 if name == current else 1
-        lines.append(
-            f'{node} [label="{label}", color="{colour}", style="{style}", penwidth={width}]'
-        )
+        lines.append(f'{node} [label="{label}", fillcolor="{colour}"]')
     edges = (f"{nodes[s.id]} -> {nodes[a.target]}" for s in prototype.screens for a in s.actions)
     return "digraph {\n" + "\n".join([*lines, *dict.fromkeys(edges)]) + "\n}"
 

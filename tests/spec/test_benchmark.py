@@ -93,14 +93,14 @@ def test_a_fresh_judging_can_show_the_loss_that_choosing_hides(endpoint, bench):
 
 
 def test_lift_has_a_t_interval_and_leaves_out_adversarial_and_unscored_cases(endpoint, bench):
-    scores = (*(3, 4, 3, 3), *(1, 4, 3, 3), *(None, 5, 3, 3), *(1, 5, 3, 3))
+    scores = (*(3, 4, 3, 3), *(1, 4, 3, 3), *(None, 5), *(1, 5, 3, 3))
     endpoint.script = script(first=WRONG_COPY, scores=scores)
     found = readings(bench("dog-walking", "tool-library", "tenant-repairs", "vague-one-liner"))
     lift = found["Repair lift"]
     assert (lift.value, lift.n) == (2, 2)
     assert lift.interval == pytest.approx((2 - 12.706, 2 + 12.706), abs=0.001)
     assert found["Judge score, adversarial cases"].reading == "5.00"
-    assert found["Fabricated evidence"].reading == "6% (15 of 240)"
+    assert found["Fabricated evidence"].reading == "7% (15 of 210)"
 
 
 def test_an_interrupted_benchmark_resumes_without_paying_twice(endpoint, bench):

@@ -1,3 +1,4 @@
+import json
 from threading import Barrier
 
 import pytest
@@ -39,8 +40,6 @@ def test_a_flawless_first_draft_is_delivered_without_repair(endpoint):
 
 
 def test_the_trace_holds_each_steps_model_tokens_and_dollars(endpoint):
-    import json
-
     writer = script()
     endpoint.script = lambda request: Say(json.dumps(writer(request)), cost=0.01)
     trace = run(endpoint)
@@ -174,6 +173,14 @@ def test_every_prefix_of_a_trace_continues_to_the_same_spec(endpoint):
     for count in range(len(whole.steps) + 1):
         trace = run(endpoint, whole.first(count))
         assert (trace.delivered.spec, len(trace.steps)) == (spec(), len(whole.steps))
+
+
+def test_a_trace_with_a_step_cut_out_is_refused(endpoint):
+    endpoint.script = script()
+    fields = run(endpoint).model_dump()
+    fields["steps"] = [step for step in fields["steps"] if step["name"] != "prd"]
+    with pytest.raises(ValueError, match="never wrote"):
+        Trace.model_validate(fields)
 
 
 def test_the_graph_waits_for_a_person_and_goes_on_with_the_answer(endpoint):

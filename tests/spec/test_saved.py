@@ -3,7 +3,8 @@ from threading import Event
 import pytest
 
 from evalgate_core.spec_agent import background, saved
-from evalgate_core.spec_agent.starting import answered
+from evalgate_core.spec_agent.golden import golden_case
+from evalgate_core.spec_agent.starting import answered, trace_for
 from evalgate_core.store import specs
 from evalgate_core.store.audit import EventFilter, list_events
 from evalgate_core.store.cases import case_names
@@ -15,9 +16,6 @@ from tests.support.store_fixtures import new_account
 
 @pytest.fixture
 def finished(endpoint):
-    from evalgate_core.spec_agent.golden import golden_case
-    from evalgate_core.spec_agent.starting import trace_for
-
     endpoint.script = script()
     return run(endpoint, trace_for(golden_case("dog-walking"), SETUP))
 
@@ -51,6 +49,12 @@ def test_the_second_of_two_tabs_overwrites_nothing(any_session, finished):
     with pytest.raises(ConflictError):
         saved.save_trace(any_session, answered(waiting, "Second."), after=waiting)
     assert saved.load_trace(any_session, waiting.id).interview[-1].text == "First."
+
+
+def test_a_file_that_parted_from_the_stored_run_overwrites_nothing(session, finished):
+    saved.store_trace(session, answered(finished.first(1), "Said on the page."))
+    with pytest.raises(ConflictError):
+        saved.store_trace(session, finished)
 
 
 def test_another_user_sees_and_changes_nothing(any_settings, any_session, finished):
