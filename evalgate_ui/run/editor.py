@@ -11,7 +11,6 @@ from evalgate_core.drafting import is_users_own
 from evalgate_core.simulator import FAULT_LABELS, Fault, faults_for
 from evalgate_core.store.cases import StoredCase
 from evalgate_ui.run.edits import DraftId, current_edits, save_edits
-from evalgate_ui.run.journal import replaced_text
 from evalgate_ui.run.setup import RunSetup
 from evalgate_ui.run.simulation import simulate_cases
 from evalgate_ui.states import show_error
@@ -59,8 +58,8 @@ def response_editor(setup: RunSetup, stored: StoredCase, draft: Response) -> Non
             st.caption(f":orange[The call failed:] {escape(draft.error)}")
         if problem := edits.problems.get(draft_id):
             show_error(f"Not saved yet, and kept here: {problem}")
-        if earlier := replaced_text(draft_id):
-            with st.expander("The text that the restored one replaced"):
+        if earlier := edits.replaced.get(draft_id):
+            with st.expander("This replaced a saved draft. Here is that one.", expanded=True):
                 copyable(earlier)
 
 

@@ -10,7 +10,7 @@ import streamlit as st
 from pydantic import ValidationError
 
 from evalgate_core.domain.responses import Response
-from evalgate_core.drafting import edited
+from evalgate_core.drafting import edited, is_users_own
 from evalgate_core.errors import EvalGateError, explain
 from evalgate_core.files.cells import as_tool_calls
 from evalgate_core.store.drafts import load_drafts, save_drafts
@@ -30,16 +30,23 @@ class DraftId(NamedTuple):
 
 @dataclass
 class Edits:
-    """Lives apart from the widgets, whose state Streamlit drops once they leave the screen."""
+    """Lives apart from the widgets, whose state Streamlit drops once they leave the screen.
+
+    `replaced` holds saved text that an edit overwrote unseen, such as another tab's.
+    """
 
     shown: dict[tuple[DraftId, str], Any] = field(default_factory=dict)
     unsaved: dict[DraftId, dict[str, Any]] = field(default_factory=dict)
     problems: dict[DraftId, str] = field(default_factory=dict)
     settled_text: dict[DraftId, str] = field(default_factory=dict)
+    seen_text: dict[DraftId, str] = field(default_factory=dict)
+    replaced: dict[DraftId, str] = field(default_factory=dict)
 
     def show(self, draft_id: DraftId, draft: Response, part: str) -> str:
         """Gives the part's widget its current value, and returns the widget's key."""
         value = self.unsaved.get(draft_id, {}).get(part, _widget_value(draft, part))
+        if draft_id not in self.unsaved:
+            self.seen_text[draft_id] = draft.text
         key = draft_id.key(part)
         if key not in st.session_state or st.session_state[key] != value:
             st.session_state[key] = value
@@ -66,7 +73,7 @@ class Edits:
         for draft_id, changes in list(self.unsaved.items()):
             sent = dict(changes)
             try:
-                _save(session, draft_id, sent)
+                self._save(session, draft_id, sent)
             except SignedOutError:
                 raise
             except NotFoundError:
@@ -77,6 +84,18 @@ class Edits:
                 continue
             if changes == sent:
                 self.settle(draft_id)
+
+    def _save(self, session: Session, draft_id: DraftId, changes: Mapping[str, Any]) -> None:
+        prompt_id, case_id = draft_id
+        before = load_drafts(session, prompt_id, [case_id]).get(case_id, Response())
+        if "tool_calls" in changes:
+            changes = {**changes, "tool_calls": as_tool_calls(changes["tool_calls"])}
+        after = edited(before, changes)
+        unseen = before.text != self.seen_text.get(draft_id)
+        if unseen and is_users_own(before) and before.text not in after.text:
+            self.replaced[draft_id] = before.text
+        save_drafts(session, prompt_id, {case_id: after})
+        self.seen_text[draft_id] = after.text
 
 
 def current_edits() -> Edits:
@@ -96,11 +115,3 @@ def _widget_value(draft: Response, part: str) -> Any:
         return getattr(draft, part)
     calls = [call.model_dump(exclude_none=True) for call in draft.tool_calls]
     return json.dumps(calls, ensure_ascii=False) if calls else ""
-
-
-def _save(session: Session, draft_id: DraftId, changes: Mapping[str, Any]) -> None:
-    prompt_id, case_id = draft_id
-    draft = load_drafts(session, prompt_id, [case_id]).get(case_id, Response())
-    if "tool_calls" in changes:
-        changes = {**changes, "tool_calls": as_tool_calls(changes["tool_calls"])}
-    save_drafts(session, prompt_id, {case_id: edited(draft, changes)})

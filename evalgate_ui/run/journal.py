@@ -7,14 +7,13 @@ from zlib import adler32
 import streamlit as st
 
 from evalgate_core.domain.responses import Response
-from evalgate_core.drafting import is_users_own
 from evalgate_core.store.drafts import load_drafts
 from evalgate_core.store.session import Session
 from evalgate_ui.run.edits import DraftId, current_edits
 from evalgate_ui.session import current_session
 from evalgate_ui.states import flash
 
-_KEY, _REPLACED = "run_journal", "run_replaced_text"
+_KEY = "run_journal"
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
@@ -31,12 +30,6 @@ def keep_journal(session: Session) -> None:
     )
 
 
-def replaced_text(draft_id: DraftId) -> str | None:
-    """Saved text that recovered text took the place of, which may have been written since."""
-    text: str | None = st.session_state.get(_REPLACED, {}).get(draft_id)
-    return text
-
-
 def _recover() -> None:
     session, edits = current_session(), current_edits()
     restored = False
@@ -47,8 +40,7 @@ def _recover() -> None:
             edits.settled_text[draft_id] = text
             continue
         edits.unsaved.setdefault(draft_id, {})["text"] = text
+        edits.seen_text.pop(draft_id, None)
         restored = True
-        if is_users_own(draft) and draft.text not in text:
-            st.session_state.setdefault(_REPLACED, {})[draft_id] = draft.text
     if restored:
         flash("Restored the text that you were typing.")

@@ -4,7 +4,7 @@ from uuid import uuid4
 
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, click, field, navigate, select_row, settle
+from tests.support.browser import choose, click, field, navigate, settle
 from tests.support.pages import detail, metric, verdict
 from tests.support.store_fixtures import PASSWORD
 
@@ -26,8 +26,8 @@ def test_the_five_minute_walk(app, open_page):
 
     navigate(page, "Registry")
     expect(main).to_contain_text("12 cases")
-    select_row(page, 0)
-    click(page, "Edit")
+    # The first row's Edit button is drawn on the table's canvas.
+    page.get_by_test_id("stDataFrame").click(position={"x": 66, "y": 50}, delay=50)
     expect(field(page, "Name")).to_have_value(ANGRY)
 
     navigate(page, "Prompts")

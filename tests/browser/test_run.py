@@ -111,6 +111,16 @@ def test_text_outlasts_a_save_that_the_database_refuses(
     assert saved_texts(session, version) == ["kept all along"]
 
 
+def test_another_tabs_text_is_shown_when_it_is_overwritten(run_page, session, version):
+    case_id = cases.find_case(session, "case 2").id
+    drafts.save_drafts(session, version.id, {case_id: Response(text="from the other tab")})
+    fill(run_page, "Response to case 2", "from this tab")
+    expect(run_page.get_by_test_id("stExpander")).to_contain_text("from the other tab")
+    fill(run_page, "Response to case 1", "first")
+    fill(run_page, "Response to case 1", "second")
+    expect(run_page.get_by_test_id("stExpander")).to_have_count(1)
+
+
 def test_a_response_that_cannot_be_saved_stays_and_stops_the_run(run_page, session):
     too_long = "word " * 210_000
     fill(run_page, "Response to case 2", "alpha")
