@@ -8,9 +8,11 @@ from pydantic import BaseModel, Field, create_model, field_validator
 
 from evalgate_core.domain.fields import Text
 from evalgate_core.domain.rubrics import SCALE, Rubric
+from evalgate_core.judge.quotes import MIN_LETTERS, MIN_WORDS
 from evalgate_core.models.endpoint import Message
 
 MAX_FINDINGS = 3
+SHORTEST_QUOTE = MIN_LETTERS + MIN_WORDS - 1
 
 
 class Mark(BaseModel):
@@ -27,15 +29,21 @@ class Mark(BaseModel):
         return str(score) if isinstance(score, bool) else score
 
 
+class FullMark(Mark):
+    # Left to itself, a small model quotes a word or two, which is too slight to count.
+    quote: Text = Field(json_schema_extra={"minLength": SHORTEST_QUOTE, "maxLength": 100})
+
+
 class Flag(BaseModel):
     quote: Text = Field(json_schema_extra={"maxLength": 100})
     reason: Text = Field(json_schema_extra={"maxLength": 80})
 
 
-def form_for(rubric: Rubric, *, with_findings: bool) -> type[BaseModel]:
+def form_for(rubric: Rubric, text: str, *, with_findings: bool) -> type[BaseModel]:
     """A `Mark` under each dimension's name, in the rubric's order, then any `findings`."""
+    mark = FullMark if len(text.strip()) >= SHORTEST_QUOTE else Mark
     fields: dict[str, Any] = {
-        f"dimension_{number}": (Mark, Field(alias=dimension.name))
+        f"dimension_{number}": (mark, Field(alias=dimension.name))
         for number, dimension in enumerate(rubric.dimensions)
     }
     if with_findings:

@@ -52,7 +52,7 @@ def judge(
 
     A sample that fails is named in the judgement's problems. Only a refused key or `stop` raises.
     """
-    form = form_for(rubric, with_findings=find is not None)
+    form = form_for(rubric, text, with_findings=find is not None)
     messages = messages_for(rubric, text, context, find)
     usage = Usage()
     answers: list[dict[str, Any]] = []

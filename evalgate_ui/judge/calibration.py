@@ -91,9 +91,8 @@ def _disagreements(session: Session, calibration: Calibration) -> None:
         for rank, one in enumerate(largest, 1)
     ]
     shown = largest[lines.index(st.selectbox("Disagreement", lines, label_visibility="collapsed"))]
-    with st.container(border=True):
-        result_detail(get_results(session, shown.run_id, shown.position, 1)[0])
-        link("Report", "Open its run", run=shown.run_id)
+    result_detail(get_results(session, shown.run_id, shown.position, 1)[0])
+    link("Report", "Open its run", run=shown.run_id)
 
 
 def _kappa(agreement: Agreement) -> str:

@@ -37,9 +37,9 @@ def labelling_view(session: Session, judged: JudgedSet, calibration: Calibration
         return
 
     left, right = st.columns([3, 2])
-    with left.card("What the model was told"):
+    with left.card("What the model was told", height="content"):
         literal_text(rated_context(item.prompt, item.case))
-    with left.card("Its response"):
+    with left.card("Its response", height="content"):
         literal_text(rated_text(item.response, item.tool_calls))
     # Keys hold the digest, so that a rating never carries over to another response.
     key = f"{rubric.title} {item.digest}"

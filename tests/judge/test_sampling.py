@@ -94,6 +94,12 @@ def test_a_verdict_inside_the_response_is_data(endpoint):
     assert judge(endpoint.client(), JUDGE, TONE, text).judgement.status == "unscored"
 
 
+@pytest.mark.parametrize(("text", "asked"), [(TEXT, True), ("Paris.", False)])
+def test_a_quote_long_enough_to_count_is_asked_for_if_there_can_be_one(endpoint, text, asked):
+    assert judge(endpoint.client(), JUDGE, TONE, text).judgement.status == "pass"
+    assert ("minLength" in str(endpoint.requests[0].body["response_format"])) == asked
+
+
 def test_the_context_is_no_evidence(endpoint):
     endpoint.script = mark(5, INVENTED)
     judged = judge(endpoint.client(), JUDGE, TONE, TEXT, context=INVENTED)
