@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from evalgate_core.domain.runs import DECISION_WORDS, Decision, Outcome, RunSummary
+from evalgate_core.domain.runs import DECISION_WORDS, Decision, Outcome
 
 
 class Look(NamedTuple):
@@ -32,11 +32,6 @@ def badge(value: Decision | Outcome) -> str:
     """Markdown for a decision or an outcome."""
     look = LOOKS[value]
     return f":{look.colour}-badge[{look.icon} {look.word}]"
-
-
-def run_badge(run: RunSummary) -> str:
-    """Markdown for a run's decision, with what must be said wherever it appears."""
-    return " ".join([badge(run.verdict.decision), *(f":gray-badge[{q}]" for q in run.qualifiers)])
 
 
 def cell(value: Decision | Outcome) -> str:

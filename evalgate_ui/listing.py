@@ -101,7 +101,7 @@ def filter_box(
         key=f"{page}_{label}",
         placeholder=label,
         label_visibility="collapsed",
-        width=170,
+        width=150,
         persist_state="session",
     )
     return tuple(chosen)

@@ -87,11 +87,13 @@ def _ask_for_reset() -> None:
             with errors_shown():
                 accounts.send_reset_mail(email, redirect_to=st.context.url)
                 _mail_sent(f"If {email} has an account, a reset link is on its way.")
-        with st.expander("The link does not lead here"):
-            code = st.text_input("Paste the link, or the code in the mail")
-            if st.form_submit_button("Continue") and code.strip():
-                st.session_state[_RESET_LINK] = (email, code)
-                st.rerun()
+    # A form of its own, or Enter would send a new mail and void the code just typed.
+    with st.expander("The link does not lead here"), st.form("paste_reset", border=False):
+        code = st.text_input("Paste the link, or the code in the mail")
+        email = st.text_input("Your email, if it is a code", email)
+        if st.form_submit_button("Continue") and code.strip():
+            st.session_state[_RESET_LINK] = (email, code)
+            st.rerun()
 
 
 def _finish_reset() -> None:

@@ -84,6 +84,12 @@ def test_sign_up_refresh_and_sign_out(app, open_page):
     expect_landing(page)
 
 
+def test_a_refresh_stays_signed_in_under_a_base_path(start_app, open_page, session):
+    page = open_page(start_app(STREAMLIT_SERVER_BASE_URL_PATH="gate"), session, "/gate/audit")
+    page.reload()
+    expect(page.get_by_text("Nothing has happened yet")).to_be_visible()
+
+
 def test_two_users_at_once_see_only_their_own(app, open_page, embedded_settings):
     users = {name: new_account(embedded_settings) for name in ("Ann's case", "Bob's case")}
     pages = {}

@@ -111,7 +111,9 @@ def test_unsaved_edits_outlive_a_page_switch_until_cancelled(app, open_page, ses
 
 def test_the_later_of_two_tabs_is_told_and_overwrites_nothing_unseen(app, open_page, session):
     add(session)
-    first = open_page(app, session, "/registry?case=Refund")
+    first = open_page(app, session, "/registry")
+    expect(cells(first, 2).first).to_have_text("Refund")
+    first.get_by_test_id("stDataFrame").click(position={"x": 65, "y": 50}, delay=50)  # Edit
     second = first.context.new_page()
     visit(second, "/registry?case=Refund")
     field(first, "Forbidden keywords").fill("guarantee")

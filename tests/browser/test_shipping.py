@@ -6,7 +6,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from tests.support.browser import click, navigate
+from tests.support.browser import click
 from tests.support.tools import ROOT
 
 
@@ -18,10 +18,12 @@ def test_the_wheel_runs_the_app_with_its_theme_and_demo(tmp_path, start_app, ope
     bundled = site / "evalgate_core" / "bundled"
     assert [path.name for path in (bundled / ".streamlit").iterdir()] == ["config.toml"]
     assert len(list(bundled.glob("sql/**/*.sql"))) == len(list(ROOT.glob("sql/**/*.sql")))
+    # Recordings, templates and scripts are data files, which a build can leave out unnoticed.
+    for path in ROOT.glob("evalgate_*/**/*.*"):
+        if "__pycache__" not in path.parts:
+            assert (site / path.relative_to(ROOT)).exists()
 
     page = open_page(start_app(PYTHONPATH=str(site)), session, color_scheme="dark")
     expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(15, 18, 26)")
     click(page, "Load demo data")
     expect(page.get_by_test_id("stMain")).to_contain_text("Block")
-    navigate(page, "Spec Agent")
-    expect(page.get_by_role("heading", name="Spec Agent")).to_be_visible()

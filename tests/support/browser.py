@@ -65,10 +65,11 @@ class App:
                 stdout=log,
                 stderr=log,
             )
+        base = f"{self.url}/{self.env.get('STREAMLIT_SERVER_BASE_URL_PATH', '')}".rstrip("/")
         deadline = time.monotonic() + TIMEOUT_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
             try:
-                build_opener(ProxyHandler({})).open(f"{self.url}/_stcore/health", timeout=5).close()
+                build_opener(ProxyHandler({})).open(f"{base}/_stcore/health", timeout=5).close()
                 return
             except (URLError, OSError):
                 time.sleep(0.1)
