@@ -16,6 +16,8 @@ from evalgate_core.files.reports.formats import FILE_KINDS
 from evalgate_core.files.reports.markdown_report import literal
 from evalgate_core.files.reports.markup import marked_html
 from evalgate_core.files.reports.output import open_output
+from evalgate_core.files.responses import attempts_for, read_responses
+from evalgate_core.files.source import Source
 from tests.support.runs import (
     HALF,
     LEAK,
@@ -90,6 +92,18 @@ def test_csv_keeps_formulas_as_text_and_unmeasured_figures_blank():
     texts = [row[name] for name in ("name", "response", "input", "tags")]
     assert texts == ["'=1+1", "'@SUM(A1)", "'-2", "'+x"]
     assert (row["latency_score"], row["latency_ms"], row["total"]) == ("", "", "70.0")
+
+
+def test_csv_reads_back_as_the_same_responses():
+    run = run_of(
+        reply("=sum", " -1; two\nlines", latency_ms=1.5, simulated=["latency_ms"]),
+        reply("=sum", "", error="timed out", trial=2),
+        reply("agent", tool_calls=[{"name": "pay", "arguments": {"amount": 5}}], cost_usd=0.00002),
+    )
+    cases = [run.results[0].case, run.results[2].case]
+    file = read_responses(Source("run.csv", report(run, "csv").encode()), cases)
+    assert not file.findings.problems
+    assert attempts_for(cases, file.responses) == [result.attempt for result in run.results]
 
 
 def test_a_long_csv_has_one_header_and_every_row():
