@@ -21,8 +21,9 @@ from evalgate_ui.states import show_error
 
 _POLICY = "img-src 'self' data: blob:; frame-ancestors 'self'"
 _ASSETS = Path(__file__).with_name("assets")
-_STYLE, _ICON, _LOGO = (
-    (_ASSETS / name).read_text(encoding="utf-8") for name in ("style.css", "icon.svg", "logo.svg")
+_STYLE, _SCRIPT, _ICON, _LOGO = (
+    (_ASSETS / name).read_text(encoding="utf-8")
+    for name in ("style.css", "whole_characters.js", "icon.svg", "logo.svg")
 )
 
 
@@ -31,6 +32,9 @@ def dress() -> None:
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=232)
     st.logo(_LOGO, size="large")
     st.html(f"<style>{_STYLE}</style>")
+    st.container(key="unseen_script").html(
+        f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True
+    )
 
 
 def content_policy(app: ASGIApp) -> ASGIApp:

@@ -179,7 +179,7 @@ begin
         jsonb_build_object(
             'decision', run.decision, 'average', run.average, 'cases', run.case_count,
             'gate', run.gate, 'source', run.source, 'simulated', run.simulated,
-            'complete', run.complete));
+            'active_cases', run.summary::json -> 'active_cases'));
     return 'true';
 end $$;
 

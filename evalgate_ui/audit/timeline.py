@@ -34,12 +34,12 @@ def describe(event: Event) -> str:
     """The event's details in words."""
     details, said = event.details, []
     if "average" in details:
-        said += [f"average {score(details['average'])}", count(details.get("cases", 0), "case")]
+        cases, active = details.get("cases", 0), details.get("active_cases", 0)
+        scope = f"{cases:,} of {active:,} active cases" if cases < active else count(cases, "case")
+        said += [f"average {score(details['average'])}", scope]
         said += [f"{details.get('gate')} gate", str(details.get("source")).replace("_", " ")]
         if details.get("simulated") and details.get("source") != "simulated":
             said.append("simulated in part")
-        if details.get("complete") is False:
-            said.append("not all active cases")
     if "added" in details:
         said.append(f"{details['added']:,} added, {details.get('updated', 0):,} updated")
     if fields := details.get("fields"):

@@ -12,10 +12,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from evalgate_core.store import cases, patches, runs
 from evalgate_core.store.embedded import binaries, transport
+from evalgate_core.store.embedded.server import server_at
 from evalgate_core.store.errors import SchemaError, UnavailableError
 from tests.store.examples import case, events, many_cases, restart, run_of
 from tests.support.store_fixtures import account_env, new_account
@@ -206,3 +208,17 @@ def test_calls_time_out_and_stable_ones_are_read_only_as_on_supabase(own_setting
     assert user.call("mode") == "on"
     with pytest.raises(UnavailableError, match="took too long"):
         user.call("nap")
+
+
+def test_a_server_that_refuses_connections_is_reported_with_its_reason(own_settings):
+    server = server_at(own_settings.home)
+    with server.transaction():
+        pass
+    with psycopg.connect(dbname="template1", autocommit=True, **server.cluster.address()) as other:
+        other.execute("alter database postgres allow_connections false")
+    with (
+        server.transaction(),
+        pytest.raises(UnavailableError, match="not currently accepting"),
+        server.transaction(),
+    ):
+        pass

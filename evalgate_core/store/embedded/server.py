@@ -24,6 +24,7 @@ Connection = psycopg.Connection[tuple[Any, ...]]
 MAX_CONNECTIONS = 12
 PATIENCE_SECONDS = 120
 POLL_SECONDS = 0.004
+MOST_REFUSALS = 50
 
 _servers: dict[Path, "Server"] = {}
 
@@ -128,10 +129,10 @@ class Server:
             ) from error
 
     def _connect_or_start(self) -> Connection:
-        launched = False
+        launched, refusals = False, 0
         for _ in _polls():
             if address := self.cluster.address():
-                with suppress(psycopg.OperationalError):
+                try:
                     return psycopg.connect(
                         dbname="postgres",
                         autocommit=True,
@@ -140,6 +141,14 @@ class Server:
                         prepare_threshold=None,
                         **address,
                     )
+                except psycopg.OperationalError as error:
+                    # Starting, stopping and recovering pass. Any other refusal is worth telling.
+                    refusals += "FATAL" in str(error) and "the database system is" not in str(error)
+                    if refusals == MOST_REFUSALS:
+                        cause = str(error).rpartition("FATAL:")[2].strip()
+                        raise UnavailableError(
+                            f"The embedded database refuses connections: {cause}. Try again."
+                        ) from error
                 if (sockets := self.cluster.socket_folder()) and not sockets.exists():
                     self.cluster.ask_to_stop()  # /tmp was cleaned, so nobody can reach it.
             if not self.cluster.is_running():
