@@ -109,7 +109,8 @@ class ModelWork:
                     "--retry-errors found no earlier run of this command that ended with errors."
                 )
             kept = journal.read(journal.with_errors, job.attempts)
-            kept |= {n: a._replace(judgement=None) for n, a in kept.items() if _is_unscored(a)}
+            if judging := job.plan.judging:
+                kept = {n: judging.reopened(attempt) for n, attempt in kept.items()}
             if job.plan.fetches:
                 again = errors_wanted_again(kept.values(), job.plan.project_forbidden)
                 kept = dict(zip(kept, again, strict=True))

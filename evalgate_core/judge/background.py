@@ -178,7 +178,7 @@ def judge_run(
         judging=judging,
         fetches=False,
     )
-    attempts = [a if judging.has_settled(a) else a._replace(judgement=None) for a in attempts]
+    attempts = [judging.reopened(attempt) for attempt in attempts]
     if not Job(plan, attempts).unjudged:
         raise InputError("This judge has already scored every response that there is to judge.")
     return start(session, plan, attempts)

@@ -8,7 +8,7 @@ from evalgate_core.domain.judgements import JudgeInfo
 from evalgate_core.domain.runs import Attempt, Run
 from evalgate_core.domain.tools import ToolCall
 from evalgate_core.errors import InputError
-from evalgate_core.judge.plan import Plan
+from evalgate_core.judge.plan import REOPENED, Plan
 from evalgate_core.judge.sampling import judge
 from evalgate_core.models.access import open_endpoint
 from evalgate_core.models.calls import Caller, Halt
@@ -48,7 +48,8 @@ class Job:
         return [
             n
             for n, one in enumerate(self.attempts)
-            if not (one.judgement or one.response.error)
+            if (not one.judgement or REOPENED in one.judgement.problems)
+            and not one.response.error
             and (one.response.tool_calls or not is_blank(one.response.text))
             and judging.rubric_for(one)
         ]
@@ -142,7 +143,12 @@ class Job:
             context=rated_context(self.plan.prompt.text, attempt.case),
             stop=self.caller.stop,
         )
-        return attempt._replace(judgement=judged.judgement), judged.usage
+        judgement = judged.judgement
+        if earlier := attempt.judgement:
+            both = zip(earlier.ratings, judgement.ratings, strict=True)
+            ratings = tuple(new if old.score is None else old for old, new in both)
+            judgement = judgement.model_copy(update={"ratings": ratings})
+        return attempt._replace(judgement=judgement), judged.usage
 
 
 def rated_text(text: str, tool_calls: Sequence[ToolCall]) -> str:

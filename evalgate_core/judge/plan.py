@@ -15,6 +15,9 @@ from evalgate_core.judge.library import pick
 from evalgate_core.models.families import require_other_family
 from evalgate_core.models.responding import Parameters
 
+# Marks a judgement whose unscored dimensions are still to be rated again.
+REOPENED = "Judging it again was stopped."
+
 
 class Judging(Record):
     """`run_rubric` is for cases that name none. `override` is the note of a waived family rule."""
@@ -27,13 +30,15 @@ class Judging(Record):
     def rubric_for(self, attempt: Attempt) -> Rubric | None:
         return self.rubrics.get(attempt.case.rubric or self.run_rubric or "")
 
-    def has_settled(self, attempt: Attempt) -> bool:
-        """Whether this judge has scored it on this very rubric. A low score gets no second roll."""
+    def reopened(self, attempt: Attempt) -> Attempt:
+        """Ready to be judged again. What this judge has scored on this rubric stays."""
         rubric, old = self.rubric_for(attempt), attempt.judgement
-        if not rubric or not old or old.status == "unscored":
-            return False
-        made_by = (old.judge_model, old.rubric, old.rubric_version)
-        return made_by == (self.model, rubric.name, rubric.version)
+        made_by = old and (old.judge_model, old.rubric, old.rubric_version)
+        if not rubric or not old or made_by != (self.model, rubric.name, rubric.version):
+            return attempt._replace(judgement=None)
+        if old.status != "unscored":
+            return attempt
+        return attempt._replace(judgement=old.model_copy(update={"problems": (REOPENED,)}))
 
 
 class Plan(Record):

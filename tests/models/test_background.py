@@ -137,6 +137,17 @@ def test_judging_again_rates_only_the_unscored_and_keeps_a_low_score(session, en
     assert retried.results[0].judgement.status == "pass"
 
 
+def test_judging_again_does_not_reroll_the_low_dimensions_of_an_unscored_rubric(session, endpoint):
+    plain = saved(session, start(session, CASES[:1]))
+    slight = {"quote": "You", "reason": "", "score": 5}
+    endpoint.script = lambda request: request.marks(1) | {"policy": slight}
+    first = saved(session, background.judge_run(session, plain, JUDGE, "support"))
+    endpoint.script = lambda request: request.marks(5)
+    [result] = saved(session, background.judge_run(session, first, JUDGE, None)).results
+    assert [rating.score for rating in result.judgement.ratings] == [1, 1, 5]
+    assert (result.judgement.status, result.judgement.problems) == ("below", ())
+
+
 def test_on_supabase_only_listed_accounts_spend_the_key(session, endpoint, monkeypatch):
     monkeypatch.setenv("SUPABASE_URL", endpoint.url)
     monkeypatch.setenv("SUPABASE_KEY", "sb_publishable_x")
