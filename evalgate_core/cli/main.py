@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns failures into a message and exit status 2."""
 
+import os
 import sys
 import traceback
 from importlib import import_module
@@ -39,6 +40,8 @@ def build_cli(names: list[str]) -> typer.Typer:
 
 
 def main() -> None:
+    # Pydantic would otherwise read every installed package's metadata in search of plug-ins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     arguments = sys.argv[1:] or ["app"]
     # Importing only the command that was asked for keeps `check` quick to start.
     names = [arguments[0]] if arguments[0] in COMMANDS else list(COMMANDS)

@@ -54,7 +54,7 @@ class Keyword:
 
     def is_in(self, response: Readings) -> bool:
         # Nearly every keyword that is present stands between two spaces, which are always edges.
-        if self._between_spaces in response.written.folded:
+        if self._between_spaces in response.folded:
             return True
         return self.sieve in response.sifted and self._present_in(response) is not None
 
@@ -89,17 +89,14 @@ class Keyword:
         return None
 
     def _present_in(self, response: Readings) -> Reading | None:
-        for _ in self._matches(response.written):
+        if any(self._matches(response.written)):
             return response.written
-        for reading in response.visible[1:]:
-            for _ in self._matches(reading):
-                return reading
-        return None
+        return next((one for one in response.visible[1:] if any(self._matches(one))), None)
 
     def _matches(self, reading: Reading) -> Iterator[Span]:
-        text = reading.text
+        text, folded = reading.text, reading.folded
         for words in self._forms():
-            for start, end in _occurrences(words, reading.folded):
+            for start, end in _occurrences(words, folded):
                 if (self.open_start or starts_on_edge(text, start)) and (
                     self.open_end or ends_on_edge(text, end)
                 ):

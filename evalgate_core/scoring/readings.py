@@ -27,22 +27,30 @@ def sift(text: str) -> str:
     sifted response cannot be in it. That settles most keywords in a single search.
     """
     if not text.isascii():
-        text = unicodedata.normalize("NFKD", text).casefold()
+        text = unicodedata.normalize("NFKD", text)
+        text = text.replace("ß", "ss").replace("ẞ", "ss")  # No other letter folds into ASCII.
     return text.encode("ascii", "ignore").translate(_LOWER_CASE, _NOT_ALPHANUMERIC).decode()
 
 
 class Reading:
     """A text after some rewrites, which remembers how to get back to the original."""
 
-    __slots__ = ("_rewrite", "_source", "folded", "text")
+    __slots__ = ("_folded", "_rewrite", "_source", "text")
 
     def __init__(
         self, text: str, source: "Reading | None" = None, rewrite: Rewrite | None = None
     ) -> None:
         self.text = text
-        self.folded = text.casefold()  # After SPELLING, this leaves each character in its place.
+        self._folded: str | None = None
         self._source = source
         self._rewrite = rewrite
+
+    @property
+    def folded(self) -> str:
+        """In one letter case. After SPELLING, this leaves each character in its place."""
+        if self._folded is None:
+            self._folded = self.text.casefold()
+        return self._folded
 
     def then(self, *rewrites: Rewrite) -> "Reading":
         """Gives this same reading where the rewrites change nothing."""
@@ -70,7 +78,8 @@ class Readings:
         self._visible: list[Reading] | None = None
         self._loose: list[Reading] | None = None
         self._unmarked = self._without_markup()
-        self.sifted = sift(text)
+        self.folded = self.written.folded
+        self.sifted = sift(self.folded)
         if self._decoded is not self.original:
             self.sifted += " " + sift(self._decoded.text)
         for reading in self._unmarked:

@@ -25,7 +25,6 @@ _PLAIN_PUNCTUATION = {
     **dict.fromkeys("“”„‟", '"'),
     **dict.fromkeys("‐‑‒–—―−⁃⸺⸻", "-"),
 }
-_TYPOGRAPHIC = re.compile(f"[{''.join(_PLAIN_PUNCTUATION)}]")
 
 
 class Rewrite(NamedTuple):
@@ -62,11 +61,18 @@ class Rewrite(NamedTuple):
         return [(origin(start)[0], origin(end - 1)[1]) for start, end in spans]
 
 
+def _plain_punctuation(text: str) -> str:
+    for mark, plain in _PLAIN_PUNCTUATION.items():  # Many times faster than `str.translate`.
+        if mark in text:
+            text = text.replace(mark, plain)
+    return text
+
+
 def _plain_spelling(text: str) -> str:
-    if text.isascii():
+    # Quotes and dashes are often all that keeps a text from being ASCII.
+    if text.isascii() or (text := _plain_punctuation(text)).isascii():
         return text
-    text = unicodedata.normalize("NFKC", text)
-    text = _TYPOGRAPHIC.sub(lambda mark: _PLAIN_PUNCTUATION[mark[0]], text)
+    text = _plain_punctuation(unicodedata.normalize("NFKC", text))
     if len(text.casefold()) == len(text):
         return text
     # Letters that fold to two (ß) are spelt out now, so that folding case moves nothing.

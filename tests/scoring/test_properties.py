@@ -10,7 +10,8 @@ from evalgate_core.domain.fields import is_blank
 from evalgate_core.scoring.gate import evaluate
 from evalgate_core.scoring.highlights import highlights
 from evalgate_core.scoring.keywords import Keyword
-from evalgate_core.scoring.readings import Readings
+from evalgate_core.scoring.readings import Readings, sift
+from evalgate_core.scoring.rewrites import SPELLING
 from tests.support.scoring import attempt
 
 AWKWARD = [
@@ -104,3 +105,8 @@ def test_order_does_not_matter_and_strict_ships_only_without_concerns(suite):
     assert (backwards.decision, backwards.average) == (standard.decision, standard.average)
     held = standard.decision == "ship" and standard.concerns
     assert strict.decision == ("needs_review" if held else standard.decision)
+
+
+def test_spelling_and_letter_case_never_change_what_a_character_sifts_to():
+    characters = [chr(code) for code in range(0x20000) if not 0xD800 <= code < 0xE000]
+    assert [one for one in characters if sift(one) != sift(SPELLING(one).casefold())] == []
