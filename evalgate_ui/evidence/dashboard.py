@@ -26,7 +26,10 @@ def dashboard(session: Session) -> None:
     choices, active = explore.filter_choices(session), cases.count_cases(session).active
     if has_demo(session):
         with actions.popover("Remove demo data", type="tertiary"):
-            st.write("The demo’s cases, prompts and runs are deleted. Your own runs stay.")
+            st.write(
+                "The demo’s cases, prompts and runs are deleted, with any responses that you "
+                "pasted for them on Run. Your own saved runs stay."
+            )
             st.button("Remove it", type="primary", on_click=_remove_demo, args=(session,))
     if not choices.prompts:
         _first_steps(session, active)

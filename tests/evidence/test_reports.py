@@ -66,6 +66,15 @@ def test_json_has_the_documented_shape_in_the_order_of_the_cases():
     assert "today" in half["reasons"]["quality"]
 
 
+def test_json_of_a_live_run_keeps_what_was_paid_for():
+    run = run_of(reply("a", HALF, tool_calls=["pay"]), source="live")
+    [result] = json.loads(report(run, "json"))["results"]
+    assert (result["response"], result["tool_calls"]) == (
+        HALF,
+        [{"name": "pay", "arguments": None}],
+    )
+
+
 @pytest.mark.parametrize("report_format", FILE_KINDS)
 def test_every_format_says_simulated_and_partial_beside_the_decision(report_format):
     run = run_of(reply("only"), source="simulated", active_cases=3)

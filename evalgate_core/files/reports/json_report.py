@@ -13,10 +13,18 @@ def pieces(run: Run) -> Iterator[bytes]:
     head = to_json({**run.verdict.model_dump(), "headline": run.headline, **about}, indent=2)
     yield head.removesuffix(b"\n}") + b',\n  "results": ['
     separator = b"\n    "
+    # A live run's answers were paid for, and may be kept nowhere else.
+    fields = _with_response if run.source == "live" else _fields
     for result in run.results:
-        yield separator + to_json(_fields(result))
+        yield separator + to_json(fields(result))
         separator = b",\n    "
     yield b"\n  ]\n}\n"
+
+
+def _with_response(result: Result) -> dict[str, Any]:
+    response = result.response
+    answer = {"response": response.text, "tool_calls": response.tool_calls, "error": response.error}
+    return _fields(result) | answer
 
 
 def _fields(result: Result) -> dict[str, Any]:
