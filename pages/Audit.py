@@ -5,7 +5,6 @@ import streamlit as st
 from evalgate_core.store import audit
 from evalgate_core.store.audit import EVERY_EVENT, EventFilter
 from evalgate_ui.audit.timeline import timeline_html
-from evalgate_ui.evidence.url import FIRST_DAY, LAST_DAY
 from evalgate_ui.forms import spelled
 from evalgate_ui.links import link
 from evalgate_ui.listing import filter_box, search_box
@@ -13,6 +12,7 @@ from evalgate_ui.paging import Pager
 from evalgate_ui.session import current_session
 from evalgate_ui.states import empty_state, page_header
 from evalgate_ui.times import day_span, viewer_zone
+from evalgate_ui.url import FIRST_DAY, LAST_DAY
 
 session = current_session()
 page_header(

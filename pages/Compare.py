@@ -4,8 +4,8 @@ import streamlit as st
 
 from evalgate_core.store import explore
 from evalgate_core.store.runs import get_summary
+from evalgate_ui import url
 from evalgate_ui.evidence import comparison as parts
-from evalgate_ui.evidence import url
 from evalgate_ui.evidence.runs import named_run, no_runs_yet
 from evalgate_ui.links import link
 from evalgate_ui.session import current_session

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from evalgate_ui.evidence import url
+from evalgate_ui import url
 from evalgate_ui.prompts.difference import version_diff
 from evalgate_ui.prompts.editor import prompt_editor
 from evalgate_ui.prompts.table import version_table

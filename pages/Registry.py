@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from evalgate_ui.evidence import url
+from evalgate_ui import url
 from evalgate_ui.imports.cases import import_cases_panel
 from evalgate_ui.registry.editor import case_editor
 from evalgate_ui.registry.project_keywords import project_keywords

@@ -5,7 +5,7 @@ import streamlit as st
 from evalgate_core.store import explore
 from evalgate_core.store.explore import Filters
 from evalgate_core.store.runs import get_summary
-from evalgate_ui.evidence import url
+from evalgate_ui import url
 from evalgate_ui.evidence.charting import breakdown
 from evalgate_ui.evidence.result_list import result_controls, result_list
 from evalgate_ui.evidence.run_actions import run_actions

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from evalgate_core.store import explore
-from evalgate_ui.evidence import insights, url
+from evalgate_ui import url
+from evalgate_ui.evidence import insights
 from evalgate_ui.evidence.filters import clear_button, filter_bar
 from evalgate_ui.evidence.result_list import result_controls, result_list
 from evalgate_ui.evidence.runs import named_run, no_runs_yet, run_picker

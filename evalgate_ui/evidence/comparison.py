@@ -15,8 +15,8 @@ from evalgate_core.files.reports.facts import has_trials
 from evalgate_core.store import explore
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count, score
+from evalgate_ui import url
 from evalgate_ui.diff import text_diff
-from evalgate_ui.evidence import url
 from evalgate_ui.evidence.result import result_detail
 from evalgate_ui.evidence.runs import run_picker
 from evalgate_ui.evidence.tables import pick_row

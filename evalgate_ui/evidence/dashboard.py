@@ -11,7 +11,8 @@ from evalgate_core.store.explore import Filters, Runs
 from evalgate_core.store.runs import get_summary
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count, score
-from evalgate_ui.evidence import insights, url
+from evalgate_ui import url
+from evalgate_ui.evidence import insights
 from evalgate_ui.evidence.charting import breakdown, chart
 from evalgate_ui.evidence.filters import carried, clear_button, filter_bar
 from evalgate_ui.evidence.runs import steps

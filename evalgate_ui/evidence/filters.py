@@ -7,7 +7,7 @@ import streamlit as st
 from evalgate_core.domain.cases import Category, Priority
 from evalgate_core.store import explore
 from evalgate_core.store.explore import Filters
-from evalgate_ui.evidence import url
+from evalgate_ui import url
 from evalgate_ui.times import day_span
 
 NAMES = ("run", "prompt", "model", "category", "priority", "tag", "from", "to")

@@ -10,7 +10,7 @@ from evalgate_core.store import explore, runs
 from evalgate_core.store.explore import Filters, ResultPage, Show
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count, shorten
-from evalgate_ui.evidence import url
+from evalgate_ui import url
 from evalgate_ui.evidence.filters import clear_button
 from evalgate_ui.evidence.result import result_detail
 from evalgate_ui.evidence.result_table import pick_result

@@ -11,8 +11,8 @@ from evalgate_core.store.errors import NotFoundError
 from evalgate_core.store.runs import RUN_IS_GONE, get_summary
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count, score
+from evalgate_ui import url
 from evalgate_ui.badges import cell
-from evalgate_ui.evidence import url
 from evalgate_ui.links import link
 from evalgate_ui.states import empty_state
 from evalgate_ui.times import format_time, local

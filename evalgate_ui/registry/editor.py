@@ -20,7 +20,7 @@ from evalgate_core.store.cases import StoredCase
 from evalgate_core.store.errors import NotFoundError
 from evalgate_core.store.session import Session
 from evalgate_core.wording import quote
-from evalgate_ui.evidence import url
+from evalgate_ui import url
 from evalgate_ui.forms import Fields, Form, as_json_text, spelled
 from evalgate_ui.links import link
 from evalgate_ui.registry import cells
