@@ -1,9 +1,8 @@
 """Where a file's bytes come from, and how they become text."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, Self, TextIO
 
@@ -57,34 +56,23 @@ class Source:
             blocks = iter(lambda: stream.read(_BLOCK), b"")
             return sum(block.count(b"\n") or block.count(b"{") for block in blocks)
 
-    @contextmanager
-    def text(self) -> Iterator[TextIO]:
+    def text(self) -> TextIO:
         """The text as a stream, so that no copy of a large file is held."""
-        try:
-            with io.TextIOWrapper(self.open(), self._encoding(), newline="") as stream:
-                yield stream
-        except UnicodeError:
-            raise InputError(
-                f"{self.name} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8."
-            ) from None
+        return io.TextIOWrapper(encoding=self._encoding, buffer=self.open(), newline="")
 
+    @cached_property
     def _encoding(self) -> str:
         from charset_normalizer import from_bytes
 
-        # Responses full of code look like noise, which must not count against valid Unicode.
-        matches = from_bytes(
-            self._sample(), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-        )
-        fitting = [m.encoding for m in matches if m.encoding != "cp1252" or m.chaos < _GARBLED]
-        return min(fitting, key=_ENCODINGS.index, default="utf_8").replace("utf_8", "utf_8_sig")
-
-    def _sample(self) -> bytes:
-        """The first stretch that is not plain ASCII, ending between two characters."""
-        blocks: list[bytes] = []
+        # Left to rank by looks, it takes UTF-8 with a zero-width space for Windows text, which
+        # would hide a leak. So every encoding that fits is kept, and our order decides.
         with self.open() as stream:
-            while block := stream.read(_BLOCK):
-                if blocks or not block.isascii():
-                    blocks.append(block)
-                    if block[-2:].isascii():
-                        break
-        return b"".join(blocks)
+            matches = from_bytes(
+                stream.read(), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+            )
+        fitting = [m.encoding for m in matches if m.encoding != "cp1252" or m.chaos < _GARBLED]
+        if not fitting:
+            raise InputError(
+                f"{self.name} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8."
+            )
+        return min(fitting, key=_ENCODINGS.index).replace("utf_8", "utf_8_sig")

@@ -152,3 +152,9 @@ def test_csv_spectrum():
         rows = read_rows(Source.from_path(path), lambda header: False, Findings(path.name))
         expected = outside_data("csv-spectrum", "json", f"{path.stem}.json").read_text("utf-8")
         assert [dict(zip(r.headers, r.cells, strict=True)) for r in rows] == json.loads(expected)
+
+
+@pytest.mark.parametrize("response", ["pass\u200bword", "pass\xad€word", "€5"])
+def test_short_utf_8_is_never_taken_for_windows_text(response):
+    with Source("cases.csv", f"{HEADER}a,{response},x\n".encode()).text() as stream:
+        assert response in stream.read()
