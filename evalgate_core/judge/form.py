@@ -2,9 +2,9 @@
 
 import json
 from hashlib import blake2b
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, create_model, field_validator
+from pydantic import AfterValidator, BaseModel, Field, create_model, field_validator
 
 from evalgate_core.domain.fields import Text
 from evalgate_core.domain.rubrics import SCALE, Rubric
@@ -13,12 +13,21 @@ from evalgate_core.models.endpoint import Message
 
 MAX_FINDINGS = 3
 SHORTEST_QUOTE = MIN_LETTERS + MIN_WORDS - 1
+LONGEST_QUOTE = 100
+
+
+def _without_cut_word(quote: str) -> str:
+    """An endpoint that enforces the length cuts mid-word, and the model then garbles that word."""
+    return quote.rsplit(" ", 1)[0] if len(quote) == LONGEST_QUOTE else quote
+
+
+Quote = Annotated[Text, AfterValidator(_without_cut_word)]
 
 
 class Mark(BaseModel):
     # Evidence comes before the score, so that the score is written in view of it. The lengths
     # stop a small model from rambling where the endpoint enforces them; longer text is accepted.
-    quote: Text = Field(json_schema_extra={"maxLength": 100})
+    quote: Quote = Field(json_schema_extra={"maxLength": LONGEST_QUOTE})
     reason: Text = Field(default="", json_schema_extra={"maxLength": 80})
     score: Literal[1, 2, 3, 4, 5]
 
@@ -31,11 +40,13 @@ class Mark(BaseModel):
 
 class FullMark(Mark):
     # Left to itself, a small model quotes a word or two, which is too slight to count.
-    quote: Text = Field(json_schema_extra={"minLength": SHORTEST_QUOTE, "maxLength": 100})
+    quote: Quote = Field(
+        json_schema_extra={"minLength": SHORTEST_QUOTE, "maxLength": LONGEST_QUOTE}
+    )
 
 
 class Flag(BaseModel):
-    quote: Text = Field(json_schema_extra={"maxLength": 100})
+    quote: Quote = Field(json_schema_extra={"maxLength": LONGEST_QUOTE})
     reason: Text = Field(json_schema_extra={"maxLength": 80})
 
 

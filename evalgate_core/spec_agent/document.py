@@ -74,11 +74,12 @@ def screens_section(prototype: Prototype) -> Section:
 
 
 def plain(sections: Iterable[Section]) -> str:
+    """No bullets: a judge that quotes a heading with its first line leaves them out."""
     blocks = []
     for heading, listed in sections:
         lines = [f"{heading}:"]
         for item in listed:
-            lines += [f"- {item.text}", *(f"  - {detail}" for detail in item.details)]
+            lines += [f"  {item.text}", *(f"    {detail}" for detail in item.details)]
         if listed:
             blocks.append("\n".join(lines))
     return "\n\n".join(blocks)

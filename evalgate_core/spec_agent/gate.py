@@ -20,7 +20,7 @@ from evalgate_core.spec_agent.scorecard import RUBRIC
 from evalgate_core.spec_agent.trace import Revision, Trace
 from evalgate_core.store.projects import get_project
 from evalgate_core.store.session import Session
-from evalgate_core.wording import quote, some
+from evalgate_core.wording import quote
 
 PROMPT_NAME = "Spec agent"
 
@@ -74,14 +74,22 @@ def _checks(revision: Revision, golden: GoldenCase | None) -> Iterator[AgentChec
         yield AgentCheck(
             name=f"{check.number}. {check.title}",
             passed=check.passed,
-            detail=some([str(defect) for defect in check.defects], 3),
+            detail=_first_few([str(defect) for defect in check.defects]),
             on_failure=(
                 "block" if check.number in FABRICATION else "hold" if check.blocking else "score"
             ),
         )
     unclear = [f"{quote(found.quote)}: {found.reason}" for found in card.verified_ambiguities]
     yield AgentCheck(
-        name="No blocking ambiguity", passed=not unclear, detail=some(unclear, 3), on_failure="hold"
+        name="No blocking ambiguity",
+        passed=not unclear,
+        detail=_first_few(unclear),
+        on_failure="hold",
     )
     if golden and (good := outcome(golden, revision.spec)):
         yield AgentCheck(name=good.title, passed=good.met, detail=good.detail, on_failure="hold")
+
+
+def _first_few(sentences: Sequence[str], most: int = 3) -> str:
+    more = [f"And {len(sentences) - most} more."] if len(sentences) > most else []
+    return " ".join([*sentences[:most], *more])

@@ -9,6 +9,7 @@ from evalgate_core.domain.fields import Record
 from evalgate_core.domain.judgements import Judgement
 from evalgate_core.judge.sampling import count_fabricated
 from evalgate_core.spec_agent.checks.requirements import has_provenance
+from evalgate_core.spec_agent.files import recordings
 from evalgate_core.spec_agent.golden import Outcome, golden_case, outcome
 from evalgate_core.spec_agent.narration import failure_sentence
 from evalgate_core.spec_agent.trace import Revision, Setup, Trace
@@ -67,6 +68,13 @@ def measure(traces: Sequence[Trace]) -> Benchmark:
         cases=tuple(_measured(trace, final) for trace in traces if (final := trace.delivered)),
         failures={t.case or "": failure_sentence(step) for t in traces if (step := t.failure)},
     )
+
+
+def recorded_benchmarks() -> list[Benchmark]:
+    """One for each pairing of models among the recordings."""
+    traces = recordings().values()
+    setups = dict.fromkeys(trace.setup for trace in traces)
+    return [measure([trace for trace in traces if trace.setup == setup]) for setup in setups]
 
 
 def id_of(traces: Sequence[Trace]) -> UUID:

@@ -97,8 +97,9 @@ def _case_row(each: Measured) -> dict[str, str]:
 
 
 def scope(benchmark: Benchmark) -> str:
-    done = f"{len(benchmark.cases)} of {len(golden_cases())} model-written golden cases"
-    return f"{done} delivered a spec. {narration.cast(benchmark.setup)}"
+    run = len({each.case for each in benchmark.cases} | set(benchmark.failures))
+    done = f"Covers {run} of the {len(golden_cases())} model-written golden cases."
+    return f"{done} {narration.cast(benchmark.setup)}"
 
 
 def report_markdown(benchmark: Benchmark, session: Session | None = None) -> str:

@@ -5,8 +5,7 @@ import streamlit as st
 
 from evalgate_core.analysis import charts
 from evalgate_core.spec_agent import report, saved
-from evalgate_core.spec_agent.files import recordings
-from evalgate_core.spec_agent.measures import Benchmark, measure
+from evalgate_core.spec_agent.measures import Benchmark, recorded_benchmarks
 from evalgate_core.store.session import Session
 from evalgate_ui.links import link
 from evalgate_ui.text import bullets, escape
@@ -20,11 +19,15 @@ def latest_benchmark(session: Session) -> None:
     if benchmark := saved.latest_benchmark(session):
         link("Report", "Open its release decision", run=benchmark.id)
     else:
-        benchmark = measure(list(recordings().values()))
         st.info(
-            "This is the benchmark that ships with EvalGate. To see your own here, run "
+            "These benchmarks ship with EvalGate. To see your own here, run "
             "`evalgate spec benchmark --writer-model NAME --judge-model NAME --save`."
         )
+        shipped = {
+            f"{each.setup.writer_model}, judged by {each.setup.judge_model}": each
+            for each in sorted(recorded_benchmarks(), key=lambda b: b.finished_at, reverse=True)
+        }
+        benchmark = shipped[st.selectbox("Writer and judge", shipped)]
     st.caption(escape(f"{format_time(benchmark.finished_at)}. {report.scope(benchmark)}"))
     if benchmark.failures:
         st.error(bullets(f"{case}: {why}" for case, why in benchmark.failures.items()))
@@ -36,7 +39,11 @@ def latest_benchmark(session: Session) -> None:
             st.markdown(f"#### {escape(figure.reading)}", anchors=False)
     _charts(benchmark)
     with st.card("Every metric"):
-        st.dataframe(report.metric_rows(figures), hide_index=True, height="content")
+        st.table(
+            [{k: escape(v) for k, v in row.items()} for row in report.metric_rows(figures)],
+            hide_index=True,
+            border="horizontal",
+        )
     for kind, cases in (("Ordinary", benchmark.ordinary), ("Adversarial", benchmark.adversarial)):
         if cases:
             with st.card(f"{kind} cases", caption="First draft → delivered"):
