@@ -4,7 +4,7 @@ from uuid import UUID
 
 import streamlit as st
 
-from evalgate_ui.evidence import url
+from evalgate_ui import url
 from evalgate_ui.links import link
 from evalgate_ui.session import current_session
 from evalgate_ui.spec.benchmark import latest_benchmark

@@ -5,7 +5,6 @@ from threading import Event, Lock, Thread
 from uuid import UUID
 
 from evalgate_core.errors import EvalGateError
-from evalgate_core.spec_agent.graph import advance
 from evalgate_core.spec_agent.saved import save_trace
 from evalgate_core.spec_agent.steps import Agent
 from evalgate_core.spec_agent.trace import Trace
@@ -24,6 +23,8 @@ class Job(Thread):
         self.problem: str | None = None
 
     def run(self) -> None:
+        from evalgate_core.spec_agent.graph import advance  # LangGraph is slow to import.
+
         try:
             self._save()
             for longer in advance(self.agent, self.trace, self.stopping):

@@ -5,7 +5,7 @@ import streamlit as st
 from evalgate_core.spec_agent import narration
 from evalgate_core.spec_agent.files import recordings
 from evalgate_core.spec_agent.trace import Trace
-from evalgate_ui.evidence import url
+from evalgate_ui import url
 from evalgate_ui.spec.run_view import run_view
 from evalgate_ui.text import escape
 
