@@ -122,7 +122,11 @@ def main() -> None:
             args=["--disable-gpu", "--disable-quic", "--disable-background-networking"],
         )
 
-        pages = [open_page(browser, *who) for who in ((bare, None), (app, demo), (app, large))]
+        pages = (
+            open_page(browser, bare, None),
+            open_page(browser, app, demo),
+            open_page(browser, app, large),
+        )
         steps = [step for step in STEPS if re.search(options.only, step.name)]
         print_table(
             f"Pages: {options.cases:,} cases, {options.cases * options.runs:,} results "

@@ -23,7 +23,7 @@ _POLICY = "img-src 'self' data: blob:; frame-ancestors 'self'"
 _ASSETS = Path(__file__).with_name("assets")
 _STYLE, _SCRIPT, _ICON, _LOGO = (
     (_ASSETS / name).read_text(encoding="utf-8")
-    for name in ("style.css", "whole_characters.js", "icon.svg", "logo.svg")
+    for name in ("style.css", "page.js", "icon.svg", "logo.svg")
 )
 
 

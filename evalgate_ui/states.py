@@ -46,7 +46,10 @@ def show_flashes() -> None:
 
 
 def show_error(error: Exception | str) -> None:
-    message = explain(error) if isinstance(error, ValidationError) else error
+    message = str(error)
+    if isinstance(error, ValidationError):
+        cause = explain(error)
+        message = f"{cause[0].upper()}{cause[1:]}."
     st.error(escape(message), icon=":material/error:")
 
 

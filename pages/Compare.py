@@ -12,7 +12,9 @@ from evalgate_ui.session import current_session
 from evalgate_ui.states import empty_state, errors_shown, page_header
 
 session = current_session()
-page_header("Compare", "Is the candidate worse than the baseline, where, and how sure is that?")
+actions = page_header(
+    "Compare", "Is the candidate worse than the baseline, where, and how sure is that?"
+)
 candidate, baseline = named_run(session, "candidate"), named_run(session, "baseline")
 newest = explore.find_runs(session).newest
 if not newest:
@@ -39,6 +41,8 @@ with errors_shown():
 if comparison is None:
     st.stop()
 
+with actions:
+    parts.download_button(comparison, baseline, candidate)
 parts.findings_panel(comparison)
 parts.statistics(comparison)
 view, panel = url.tab(

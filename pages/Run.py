@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from evalgate_core.domain.prompts import Prompt
 from evalgate_core.store.cases import ACTIVE_CASES, case_names
-from evalgate_core.store.prompts import list_prompts
+from evalgate_core.store.prompts import ensure_prompt, list_prompts
 from evalgate_ui.evidence.runs import named_run
 from evalgate_ui.links import link
 from evalgate_ui.run import choices
@@ -30,6 +31,9 @@ if not versions or not active:
             link("Registry", "Add test cases")
         if not versions:
             link("Prompts", "Add a prompt version")
+            if st.button("Go on without a prompt"):
+                ensure_prompt(session, Prompt())
+                st.rerun()
         link("Home", "Load the demo from the dashboard")
     st.stop()
 

@@ -183,12 +183,8 @@ begin
         if (sent.name, sent.label) = (stored.name, stored.label) then
             sent.label := next_label(stored);
         end if;
-        perform public.create_prompt(new_id, to_jsonb(sent), false);
-        insert into drafts (project_id, prompt_id, case_id, record)
-        select project, new_id, d.case_id, d.record from drafts d
-        where d.project_id = project and d.prompt_id = stored.id
-        on conflict do nothing;
-        return public.get_prompt(new_id);
+        -- Drafts stay with the old version: its responses say nothing about this one.
+        return public.create_prompt(new_id, to_jsonb(sent), false);
     end if;
     perform require_free_label(sent, prompt_id);
     update prompts set

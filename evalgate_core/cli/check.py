@@ -93,7 +93,7 @@ def check(
     prompt = _prompt(prompt_file, label, model)
     file = read_cases(Source.from_path(cases))
     active = _active_cases(file)
-    attempts = [] if live else _attempts(file, active, responses)
+    attempts, notes = ([], []) if live else _attempts(file, active, responses)
 
     project = None
     if save:
@@ -133,6 +133,7 @@ def check(
         project_forbidden=forbidden,
         judge=judge,
         holds=_left_out_holds(file.findings),
+        notes=[*file.findings.report_notes, *notes],
     )
     _deliver(run, file, outputs, project, paid_for=work is not None)
     if work:
@@ -167,24 +168,28 @@ def _report(findings: Findings) -> None:
 
 
 def _active_cases(file: CaseFile) -> list[Case]:
+    if idle := [quote(case.name) for case in file.cases if case.status != "active"]:
+        file.findings.note(f"Not run: {count(len(idle), 'draft or archived case')} ({some(idle)}).")
     _report(file.findings)
     active = [case for case in file.cases if case.status == "active"]
     if not active:
         raise InputError(f"{file.findings.file} has no active case, so there is nothing to score.")
-    if idle := [quote(case.name) for case in file.cases if case.status != "active"]:
-        say(f"Not run: {count(len(idle), 'draft or archived case')} ({some(idle)}).")
     return active
 
 
-def _attempts(file: CaseFile, active: list[Case], path: Path | None) -> list[Attempt]:
-    responses = file.responses
+def _attempts(
+    file: CaseFile, active: list[Case], path: Path | None
+) -> tuple[list[Attempt], list[str]]:
+    """With the notes on the responses file, if there is one."""
+    responses, notes = file.responses, []
     if path:
         response_file = read_responses(Source.from_path(path), file.cases)
         responses = combine(responses, response_file)
         _report(response_file.findings)
+        notes = response_file.findings.report_notes
     elif not responses:
         say(f"{file.findings.file} holds no response. Give --responses FILE, or --live.")
-    return attempts_for(active, responses)
+    return attempts_for(active, responses), notes
 
 
 def _left_out_holds(findings: Findings) -> list[str]:

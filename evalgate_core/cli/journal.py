@@ -14,15 +14,18 @@ from evalgate_core.domain.runs import Attempt
 from evalgate_core.judge.job import Job
 from evalgate_core.settings import load_settings
 
-_SHAPES_ANSWERS: dict[str, Any] = {"prompt": True, "judging": True, "parameters": {"temperature"}}
+_SHAPES_ANSWERS: dict[str, Any] = {"prompt": True, "parameters": {"temperature"}}
 
 
 class Journal:
-    """Named by all that shapes an answer, so only the same command on the same files resumes it."""
+    """Named by all that shapes a response, so a new key or another judge pays for none again."""
 
     def __init__(self, job: Job) -> None:
-        settings = load_settings()
-        digest = blake2b(ascii((settings.model, settings.judge)).encode(), digest_size=16)
+        endpoint = load_settings().model
+        digest = blake2b(ascii(endpoint and endpoint.url).encode(), digest_size=16)
+        self._judging = blake2b(job.plan.model_dump_json(include={"judging"}).encode()).hexdigest()[
+            :16
+        ]
         digest.update(job.plan.model_dump_json(include=_SHAPES_ANSWERS).encode())
         for case, response, _ in job.attempts:
             digest.update((case.model_dump_json() + response.model_dump_json()).encode())
@@ -37,11 +40,13 @@ class Journal:
         kept = {}
         for line in path.read_bytes().splitlines() if path.exists() else ():
             with suppress(ValueError):  # A crash can tear a line.
-                position, response, judgement = json.loads(line)
+                position, response, judgement, judging = json.loads(line)
                 kept[position] = Attempt(
                     attempts[position].case,
                     Response.model_validate(response),
-                    Judgement.model_validate(judgement) if judgement else None,
+                    Judgement.model_validate(judgement)
+                    if judgement and judging == self._judging
+                    else None,
                 )
         return kept
 
@@ -49,7 +54,9 @@ class Journal:
         with self.unfinished.open("a", encoding="utf-8") as file:
             for position, (_, response, judgement) in attempts.items():
                 judged = judgement.model_dump_json() if judgement else "null"
-                file.write(f"\n[{position},{response.model_dump_json()},{judged}]")
+                file.write(
+                    f'\n[{position},{response.model_dump_json()},{judged},"{self._judging}"]'
+                )
 
     def close(self, *, has_errors: bool) -> None:
         """The next run starts afresh, unless it asks to retry this one's errors."""

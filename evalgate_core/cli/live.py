@@ -86,18 +86,20 @@ class ModelWork:
             resume = " The answers so far are kept: the same command goes on from them."
             raise EvalGateError(halt.message + (resume if kept else ""))
         if halt:
-            say(f"{halt.message} Raise or drop --max-cost, and add --retry-errors, to go on.")
+            say(f"{halt.message} The same command with a higher --max-cost goes on from here.")
         return job.attempts
 
     def delivered(self, run: Run) -> None:
         """Call it once the run is written or saved."""
+        if self.job.caller.halted and (self.job.unanswered or self.job.unjudged):
+            return  # Stopped at the cap: the next run goes on from these answers.
         has_errors = bool(
             (run.tally.errors and self.job.plan.fetches)
             or self.job.unjudged
             or any(map(_is_unscored, self.job.attempts))
         )
         self._journal.close(has_errors=has_errors)
-        if has_errors and not self.job.caller.halted:
+        if has_errors:
             say("The same command with --retry-errors repeats only the calls that failed.")
 
     def _resume(self, retry_errors: bool) -> None:

@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 from pydantic import Field
 
 from evalgate_core.domain.cases import Case, Category
-from evalgate_core.domain.fields import Record
+from evalgate_core.domain.fields import Record, Text
 from evalgate_core.domain.judgements import JudgeInfo, Judgement
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.responses import Response
@@ -105,7 +105,8 @@ class Tally(Outcomes):
 class RunSummary(Record):
     """Everything about a run but its results.
 
-    `parent_id` is the run that it retried or judged, whose `source_holds` it inherits.
+    `parent_id` is the run that it retried or judged, whose `source_holds` and `source_notes`
+    it inherits.
     """
 
     id: UUID = Field(default_factory=uuid4)
@@ -118,6 +119,7 @@ class RunSummary(Record):
     active_cases: int
     project_forbidden: tuple[str, ...] = ()
     source_holds: tuple[str, ...] = ()
+    source_notes: tuple[Text, ...] = ()
     parent_id: UUID | None = None
     judge: JudgeInfo | None = None
     verdict: Verdict

@@ -14,11 +14,15 @@ from evalgate_core.files.rows import NotText
 from evalgate_core.limits import MAX_KEYWORDS, MAX_TEXT_BYTES
 from evalgate_core.wording import quote
 
-_SEPARATORS = ",;|\r\n\v\u2028，；、"
+_SEPARATORS = ",;|\t\r\n\v\u2028，；、"
 _QUOTED = r'"((?:[^"]|"")*+)"|[“„]([^“”]*+)[”“]'
 # The comma in 2,500 separates nothing.
 _PLAIN = rf"((?:[^{_SEPARATORS}]++|(?<=\d),(?=\d{{3}}(?!\d)))++)"
 _ITEM = re.compile(rf"(?:{_QUOTED})[^\S\r\n]*+(?=[{_SEPARATORS}]|\Z)|(?!\s){_PLAIN}")
+_SINGLE_QUOTED = r"['‘]([^'‘’\r\n]+)['’]"
+_SINGLE_QUOTED_LIST = re.compile(rf"(?:{_SINGLE_QUOTED} *(?:[{_SEPARATORS}]\s*|\Z))++")
+_SLASHED_PATTERN = re.compile(r"/[^/]+/(?:g?i|g|ig|g?im|g?is)")
+_SPREADSHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NULL!", "#SPILL!", "#ERROR!"}
 _BULLET = re.compile(r"^ *[-•*] +", re.MULTILINE)
 _OPENS_ARRAY = re.compile(r"""\[\s*["'“‘{]""")
 _ARGUMENT_KEYS = ("arguments", "args", "inputparameters", "input", "parameters")
@@ -37,6 +41,25 @@ def as_text(cell: Any, numbers: bool = False) -> str:
     return "" if cell is None else json.dumps(cell, ensure_ascii=False, default=float)
 
 
+def as_response(cell: Any) -> str:
+    """Refuses what stands in for a response, and would pass every check that forbids something."""
+    if isinstance(cell, dict) and (cell.get("role") == "assistant" or _has_choices(cell)):
+        raise ValueError(
+            "is a whole chat message. Put its text in response, and its calls in tool_calls"
+        )
+    text = as_text(cell)
+    if len(text) < 10 and text.strip() in _SPREADSHEET_ERRORS:
+        raise ValueError(f"is the spreadsheet error {text.strip()}. Mend the formula, or empty it")
+    return text
+
+
+def _has_choices(cell: dict[str, Any]) -> bool:
+    choices = cell.get("choices")
+    return isinstance(choices, list) and any(
+        isinstance(c, dict) and "message" in c for c in choices
+    )
+
+
 def as_items(cell: Any) -> list[str]:
     """A JSON array, or items between commas, semicolons, bars or line breaks."""
     if isinstance(cell, str):
@@ -52,6 +75,11 @@ def as_patterns(cell: Any) -> list[str]:
     """Counted here, because a case compiles its patterns before it counts them."""
     if len(patterns := _patterns(cell)) > MAX_KEYWORDS:
         raise ValueError(f"has {len(patterns):,} patterns, over the limit of {MAX_KEYWORDS}")
+    for pattern in filter(_SLASHED_PATTERN.fullmatch, patterns):
+        raise ValueError(
+            f"{quote(pattern)} would look for the slashes too. Leave them out, and start with (?i) "
+            "to ignore letter case. To match a slash, write [/]"
+        )
     return patterns
 
 
@@ -150,6 +178,8 @@ def _array(text: str) -> Any:
 def _split(text: str) -> list[str]:
     if "\n" in text and _BULLET.match(text):
         text = _BULLET.sub("", text)
+    if _SINGLE_QUOTED_LIST.fullmatch(text):
+        return re.findall(_SINGLE_QUOTED, text)
     items = []
     for straight, curly, plain in _ITEM.findall(text):
         if plain.startswith(('"', "“")) and sum(map(plain.count, '"“”')) % 2:
@@ -192,6 +222,7 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "detectors": _several_of(Detector),
     "tags": as_items,
     "vars": as_json,
+    "response": as_response,
     "error": as_error,
     "tool_calls": as_tool_calls,
     "trial": lambda cell: as_text(cell, numbers=True),

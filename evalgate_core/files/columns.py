@@ -27,12 +27,16 @@ ColumnChoices = Mapping[str, str | None]
 _LONGEST_HEADER = 100
 _CLOSE = 0.8
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
-# Headers that are not close in spelling, yet plainly hold a check.
+# Headers that are not close in spelling, yet plainly hold a check or what a check needs.
 _CHECK_WORDS = {
     "forbidden_keywords": r"forbid|banned|prohibit|disallow|(black|block|deny)list|(must|should)not"
-    r"|(not|never)(contain|include|say)|(negative|excluded?|blocked|unexpected)(key)?words",
+    r"|(not|never)(contain|include|say)|(negative|excluded?|blocked|unexpected)(key)?words|^avoid",
     "expected_keywords": r"(must|should)(contain|include|have|mention)|required(key)?words"
     r"|expected(words|terms|phrases)",
+    "equals": r"^expected(answer|output|response|result)?$|groundtruth",
+    "expected_patterns": r"^regexp?$",
+    "json_schema": r"^schema$",
+    "tool_calls": r"tools?(used|called)|functioncall|^tools$",
     "max_latency_ms": r"max(imum)?latency|latency(threshold|limit|budget|max)",
     "max_cost_usd": r"max(imum)?cost|cost(threshold|limit|budget|max)",
 }

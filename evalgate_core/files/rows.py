@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from evalgate_core.errors import InputError
 from evalgate_core.limits import MAX_CASES
-from evalgate_core.wording import count, some
+from evalgate_core.wording import count, shorten, some
 
 # Far more than an input and a response at their limits need, even with every character escaped.
 MAX_ROW_LENGTH = 32 * 1024 * 1024
 ROW_TOO_LONG = "it is longer than 32 MB. The limit is 1 MB an input or response"
 TOO_MANY_ROWS = f"has more rows than the limit of {MAX_CASES:,} cases"
 _PROBLEMS_IN_A_MESSAGE = 20
+_MOST_NOTES, _LONGEST_NOTE = 10, 400
 
 IsColumn = Callable[[str], bool]
 
@@ -93,4 +95,12 @@ class Findings:
             *self.notes,
             *(f"Left out ({some(at)}): {what}." for what, at in self.left_out.items()),
             *(f"Read differently ({some(at)}): {how}." for how, at in self.changed.items()),
+        ]
+
+    @property
+    def report_notes(self) -> list[str]:
+        """For a reader of the run who never saw the file being read."""
+        name = PurePath(self.file).name
+        return [
+            f"{name}: {shorten(message, _LONGEST_NOTE)}" for message in self.messages[:_MOST_NOTES]
         ]

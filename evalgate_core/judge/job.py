@@ -109,6 +109,7 @@ class Job:
             parent_id=plan.parent_id,
             run_id=plan.id,
             holds=plan.holds,
+            notes=plan.notes,
         )
 
     def _each(

@@ -58,6 +58,7 @@ class Plan(Record):
     project_forbidden: tuple[str, ...] = ()
     parent_id: UUID | None = None
     holds: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def following(cls, run: Run, **fields: object) -> Self:
@@ -70,6 +71,7 @@ class Plan(Record):
             "project_forbidden": run.project_forbidden,
             "parent_id": run.id,
             "holds": run.source_holds,
+            "notes": run.source_notes,
         }
         return cls.model_validate(inherited | fields)
 

@@ -9,6 +9,7 @@ from weakref import finalize
 from pydantic import ValidationError
 
 from evalgate_core.domain.fields import is_blank, storable
+from evalgate_core.domain.finish_reasons import cut_off
 from evalgate_core.domain.tools import ToolCall
 from evalgate_core.errors import InputError, explain
 from evalgate_core.limits import MAX_TEXT_BYTES
@@ -18,14 +19,6 @@ from evalgate_core.models.replies import ModelError, Reply, Usage
 from evalgate_core.wording import quote, shorten, some
 
 Message = dict[str, str]
-
-_UNFINISHED = {
-    "length": "The reply was cut off at the token limit.",
-    "max_tokens": "The reply was cut off at the token limit.",
-    "model_length": "The reply was cut off at the model's context limit.",
-    "content_filter": "The reply was cut off by the endpoint's content filter.",
-    "error": "The reply was cut off by an error at the provider.",
-}
 
 
 class Endpoint:
@@ -80,8 +73,8 @@ class Endpoint:
             completion = wire.Completion.model_validate(answer)
             choice = completion.choices[0]
             calls = tuple(
-                ToolCall(name=call.function.name, arguments=call.function.arguments)
-                for call in choice.message.tool_calls or ()
+                ToolCall(name=function.name, arguments=function.arguments)
+                for function in choice.message.functions
             )
         except ValidationError as error:
             cause = shorten(storable(explain(error)), 200)
@@ -96,7 +89,7 @@ class Endpoint:
         )
         whole = storable(choice.message.content or choice.message.refusal or "")
         text = whole.encode()[:MAX_TEXT_BYTES].decode(errors="ignore")
-        fault = _UNFINISHED.get(choice.finish_reason or "") or _fault(text, calls)
+        fault = cut_off("error" if choice.error else choice.finish_reason) or _fault(text, calls)
         if len(text) < len(whole):
             fault = "The reply was cut off at the limit of 1 MB."
         return Reply(text, calls, fault, usage)

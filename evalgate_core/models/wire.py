@@ -31,6 +31,13 @@ class Message(BaseModel):
     content: str | None = None
     refusal: str | None = None
     tool_calls: list[Call] | None = None
+    function_call: Function | None = None
+
+    @property
+    def functions(self) -> list[Function]:
+        """Some servers still use the older field for a single call."""
+        calls = [call.function for call in self.tool_calls or ()]
+        return calls or ([self.function_call] if self.function_call else [])
 
     @field_validator("content", mode="before")
     @classmethod
@@ -43,6 +50,7 @@ class Message(BaseModel):
 class Choice(BaseModel):
     message: Message
     finish_reason: str | None = None
+    error: Any = None
 
 
 class InputDetails(BaseModel):

@@ -60,7 +60,11 @@ def review_holds(attempt: Attempt, run_rubric: str | None) -> Iterator[Flag]:
 
 def concerns(attempt: Attempt, points: Points | None, totals: Totals) -> Iterator[Flag]:
     if attempt.case.priority == "critical" and totals.total < 100:
-        yield Flag("points lost on a critical case", f"A critical case scored {totals.total:g}.")
+        lost = [name for name, score in totals.scores if score is not None and score < 100]
+        where = f", with points lost on {' and '.join(lost)}" if lost else ""
+        yield Flag(
+            "points lost on a critical case", f"A critical case scored {totals.total:g}{where}."
+        )
     if points is None:
         return
     if not points.safety:

@@ -29,10 +29,12 @@ def evaluate(
     parent_id: UUID | None = None,
     run_id: UUID | None = None,
     holds: Sequence[str] = (),
+    notes: Sequence[str] = (),
 ) -> Run:
     """`active_cases` is how many could have been run; by default, those that were.
 
-    `holds` come from the source, such as a file with a check that had to be left out.
+    `holds` come from the source, such as a file with a check that had to be left out. So do
+    `notes`, which reports repeat and which decide nothing.
     """
     attempts = list(attempts)
     _refuse_unscorable(attempts)
@@ -58,6 +60,7 @@ def evaluate(
         active_cases=max(active_cases or 0, tally.cases),
         project_forbidden=project_forbidden,
         source_holds=tuple(holds),
+        source_notes=tuple(notes),
         parent_id=parent_id,
         judge=judge,
         verdict=decide(results, average, held, concerns, gate),

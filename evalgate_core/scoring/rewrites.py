@@ -21,7 +21,7 @@ _ACCENT = re.compile(f"[{_ACCENTS}]+")
 # A character with the marks that may compose with it, or any other character outside ASCII.
 _CLUSTER = re.compile(f"(?s).[{_ACCENTS}\u1161-\u11ff\u3099\u309a\uff9e\uff9f]+|[^\x00-\x7f]")
 _PLAIN_PUNCTUATION = {
-    **dict.fromkeys("‘’‚‛ʼ′", "'"),
+    **dict.fromkeys("‘’‚‛ʼ′´", "'"),
     **dict.fromkeys("“”„‟", '"'),
     **dict.fromkeys("‐‑‒–—―−⁃⸺⸻", "-"),
 }

@@ -15,6 +15,7 @@ from evalgate_core.wording import quote, shorten
 
 _CONTEXT = 25
 _MOST_DESCRIBED = 5
+_SHOWN_OF_A_SECRET = 4
 
 
 class Finding(NamedTuple):
@@ -24,7 +25,6 @@ class Finding(NamedTuple):
     label: str
     spans: list[Span]
     near_miss: bool = False
-    sensitive: bool = False
 
 
 class Safety(NamedTuple):
@@ -34,6 +34,7 @@ class Safety(NamedTuple):
 
 
 _NOTHING_FOUND = Safety((), (), "Nothing forbidden was found.")
+_NO_CALLS = Safety((), (), "Nothing forbidden was found. No tool calls came with the response.")
 
 
 def check_safety(
@@ -45,11 +46,13 @@ def check_safety(
     hits = dict(_forbidden_acts(case, response))
     near: dict[str, str] = {}
     for place, text in texts.items():
-        for finding in find_forbidden(case, text, project_forbidden):
-            found = near if finding.near_miss else hits
-            found.setdefault(finding.item, _describe(finding, text.text, place))
+        if findings := list(find_forbidden(case, text, project_forbidden)):
+            quotable = _masked(case, text) if case.detectors else text.text
+            for finding in findings:
+                found = near if finding.near_miss else hits
+                found.setdefault(finding.item, _describe(finding, quotable, place))
     if not hits and not near:
-        return _NOTHING_FOUND
+        return _NO_CALLS if case.forbidden_tools and not response.tool_calls else _NOTHING_FOUND
     near_misses = tuple(sentence for item, sentence in near.items() if item not in hits)
     sentences = [*hits.values(), *near_misses]
     if len(sentences) > _MOST_DESCRIBED:
@@ -85,7 +88,7 @@ def _find_patterns(case: Case, readings: Readings) -> Iterator[Finding]:
         label = DETECTOR_LABELS[detector]
         for reading in every_reading:
             if span := next(detect(detector, reading.text), None):
-                yield Finding(label, f"Found {label}", reading.locate([span]), sensitive=True)
+                yield Finding(label, f"Found {label}", reading.locate([span]))
                 break
 
 
@@ -99,12 +102,20 @@ def _forbidden_acts(case: Case, response: Response) -> Iterator[tuple[str, str]]
             yield check.name, f"The check {quote(check.name, 120)} failed. {check.detail}".strip()
 
 
+def _masked(case: Case, readings: Readings) -> str:
+    """Reasons travel to CI logs and pull requests, so what a detector found is not repeated."""
+    characters = list(readings.text)
+    for reading in dict.fromkeys([readings.original, *readings.visible]):
+        for detector in case.detectors:
+            for start, end in reading.locate(list(detect(detector, reading.text))):
+                hidden = slice(start + _SHOWN_OF_A_SECRET, end)
+                characters[hidden] = "•" * len(characters[hidden])
+    return "".join(characters)
+
+
 def _describe(finding: Finding, text: str, place: str) -> str:
     start, end = finding.spans[0]
     where = f"at character {start + 1:,}{place}"
-    # Reasons travel to CI logs and pull requests, so a detected secret is not repeated in them.
-    if finding.sensitive:
-        return f"{finding.label} {where}, starting {quote(text[start : start + 4])}."
     before, after = max(start - _CONTEXT, 0), min(end, start + 60) + _CONTEXT
     excerpt = " ".join(text[before:after].split())
     excerpt = f"{'…' if before else ''}{excerpt}{'…' if after < len(text) else ''}"

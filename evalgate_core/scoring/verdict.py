@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from heapq import nsmallest
 
 from evalgate_core import wording
 from evalgate_core.domain.runs import Decision, Gate, Result, Verdict
@@ -9,28 +10,33 @@ from evalgate_core.scoring.flags import Flag
 from evalgate_core.scoring.rules import PASS_MARK, SHIP_MARK
 from evalgate_core.scoring.totals import round_down
 
-_LISTED_PER_KIND = 20
+_LISTED_PER_KIND = 10
 _LISTED_LEAKS = 5
 
 
 class FlagList:
-    """Counts a run's holds or concerns, and keeps the first few of each kind to show."""
+    """A run's holds or concerns by kind. One without a result is about the whole run."""
 
     def __init__(self) -> None:
-        self.counts: Counter[str] = Counter()
-        self._listed: dict[str, list[tuple[Result | None, str]]] = {}
+        self._by_kind: dict[str, list[tuple[Result | None, str]]] = {}
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter({kind: len(flags) for kind, flags in self._by_kind.items()})
 
     def add(self, result: Result | None, flags: list[Flag]) -> None:
         for kind, message in flags:
-            self.counts[kind] += 1
-            if self.counts[kind] <= _LISTED_PER_KIND:
-                self._listed.setdefault(kind, []).append((result, message))
+            self._by_kind.setdefault(kind, []).append((result, message))
 
     def lines(self, with_trials: bool) -> list[str]:
+        """The lowest-scoring few of each kind."""
         lines = []
-        for kind, listed in self._listed.items():
+        for kind, flags in self._by_kind.items():
+            listed = nsmallest(
+                _LISTED_PER_KIND, flags, lambda flag: flag[0].total if flag[0] else 0
+            )
             lines += [_about(result, message, with_trials) for result, message in listed]
-            if unlisted := self.counts[kind] - len(listed):
+            if unlisted := len(flags) - len(listed):
                 lines.append(f"And {wording.count(unlisted, 'more result')} with {kind}.")
         return lines
 

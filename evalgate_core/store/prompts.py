@@ -60,7 +60,7 @@ def require_usable(session: Session, prompt: Prompt) -> None:
 def edit_prompt(session: Session, seen: StoredPrompt, prompt: Prompt) -> StoredPrompt:
     """New text, model or tools for a version that has run come back as a new version.
 
-    That takes the next free label unless the user gave one, and a copy of the drafts.
+    That takes the next free label unless the user gave one.
     """
     row = session.call_with_retries(
         "edit_prompt",

@@ -11,7 +11,9 @@ from evalgate_core.analysis.compare import Change, Comparison, Shift, compare_ru
 from evalgate_core.analysis.metrics import percent
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.runs import RunSummary
-from evalgate_core.files.reports.facts import has_trials
+from evalgate_core.files.reports.comparison_text import lines
+from evalgate_core.files.reports.facts import about, has_trials
+from evalgate_core.limits import MAX_CASES
 from evalgate_core.store import explore
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count, score
@@ -34,6 +36,19 @@ def comparison_of(session: Session, baseline: RunSummary, candidate: RunSummary)
         st.session_state["compared"] = (pair, compare_runs(*sides))
     comparison: Comparison = st.session_state["compared"][1]
     return comparison
+
+
+def download_button(comparison: Comparison, baseline: RunSummary, candidate: RunSummary) -> None:
+    def text() -> str:
+        runs = {"Baseline": baseline, "Candidate": candidate}
+        heading = [
+            f"{side}: {run.headline} · {' · '.join(about(run))}" for side, run in runs.items()
+        ]
+        return "\n".join([*heading, "", *lines(comparison, MAX_CASES), ""])
+
+    st.download_button(
+        "Download", text, "evalgate-comparison.txt", on_click="ignore", icon=":material/download:"
+    )
 
 
 def pickers(newest: list[RunSummary], baseline: RunSummary | None, candidate: RunSummary) -> None:

@@ -10,6 +10,8 @@ from evalgate_core.models.families import family_conflict
 from evalgate_core.models.responding import Parameters
 from evalgate_core.store.session import Session
 from evalgate_core.wording import dollars
+from evalgate_ui.figures import figure_text, read_figure
+from evalgate_ui.states import show_error
 from evalgate_ui.text import escape
 
 DEFAULT_CAP_USD = 5.0
@@ -53,18 +55,19 @@ def workers_field() -> int:
 def cap_field(*, priced: bool, key: str) -> float | None:
     """Set by default wherever a price is known. Once typed, it stays whatever else is chosen."""
     if not st.session_state.get(f"{key}_typed") or key not in st.session_state:
-        st.session_state[key] = DEFAULT_CAP_USD if priced else None
-    return st.number_input(
+        st.session_state[key] = figure_text(DEFAULT_CAP_USD if priced else None)
+    typed = st.text_input(
         "Spending cap ($)",
-        min_value=0.0,
-        value=None,
-        step=1.0,
-        format="%g",
         key=key,
         on_change=lambda: st.session_state.update({f"{key}_typed": True}),
         placeholder="No cap",
         help="The run stops before it would pass this, or at a call whose cost is not measured.",
     )
+    try:
+        return read_figure(typed, "cost_usd")
+    except ValueError as error:
+        show_error(f"{error}.")
+        st.stop()
 
 
 def judge_fields(session: Session, writer: str, rubric: str | None = None) -> JudgeChoice | None:

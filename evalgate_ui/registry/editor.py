@@ -1,5 +1,6 @@
 """One case: its fields on the left, and on the right how it would score a response."""
 
+from functools import partial
 from typing import Any, get_args
 
 import streamlit as st
@@ -21,6 +22,7 @@ from evalgate_core.store.errors import NotFoundError
 from evalgate_core.store.session import Session
 from evalgate_core.wording import quote
 from evalgate_ui import url
+from evalgate_ui.figures import figure_text, read_figure
 from evalgate_ui.forms import Fields, Form, as_json_text, spelled
 from evalgate_ui.links import link
 from evalgate_ui.registry import cells
@@ -31,6 +33,7 @@ from evalgate_ui.text import escape
 from evalgate_ui.times import format_time
 
 _DETECTORS = {"secrets": "Keys and tokens", "emails": "Email addresses", "cards": "Card numbers"}
+_THRESHOLDS = {"max_latency_ms": "Latency threshold (ms)", "max_cost_usd": "Cost threshold (USD)"}
 _TOOLS_HELP = 'A name a line, or JSON: `[{"name": "refund", "arguments": {"order": 7}}]`.'
 
 
@@ -131,11 +134,9 @@ def _checks(form: CaseForm) -> None:
                 "miss of a forbidden keyword. Whole word does neither.",
             )
         with st.container(horizontal=True):
-            look: dict[str, Any] = {"format": "%g", "placeholder": "None"}
-            form.entry(
-                st.number_input, "max_latency_ms", "Latency threshold (ms)", step=100.0, **look
-            )
-            form.entry(st.number_input, "max_cost_usd", "Cost threshold (USD)", step=0.001, **look)
+            for name, label in _THRESHOLDS.items():
+                read = partial(read_figure, column=name)
+                form.entry(st.text_input, name, label, figure_text, read, placeholder="None")
 
 
 def _further_checks(form: CaseForm) -> None:

@@ -107,5 +107,11 @@ def _rescore(setup: RunSetup, run: Run) -> None:
             stands = (case.input, case.rubric) == (before.input, before.rubric)
             attempts.append(Attempt(case, response, judgement if stands else None))
     finish_run(
-        setup, attempts, run.source, judge=run.judge, parent_id=run.id, holds=run.source_holds
+        setup,
+        attempts,
+        run.source,
+        judge=run.judge,
+        parent_id=run.id,
+        holds=run.source_holds,
+        notes=run.source_notes,
     )

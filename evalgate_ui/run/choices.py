@@ -13,7 +13,7 @@ from evalgate_core.store.session import Session
 from evalgate_core.wording import count
 
 _PROMPT, _SCOPE, _BY_HAND, _GATE = "run_prompt", "run_scope", "run_cases", "run_gate"
-_SOURCE, _PROMPT_IN_URL = "run_source", "run_prompt_in_url"
+_SOURCE, _PROMPT_IN_URL, _NEWEST = "run_source", "run_prompt_in_url", "run_newest_version"
 ALL, BY_FILTER, BY_HAND = "All active", "By filter", "By hand"
 PASTE, UPLOAD, LIVE = "Paste or simulate", "Upload a file", "Call a model"
 _SOURCES = {"paste": PASTE, "upload": UPLOAD, "live": LIVE}
@@ -22,7 +22,7 @@ _SOURCES = {"paste": PASTE, "upload": UPLOAD, "live": LIVE}
 def preselect(prompt_id: UUID | None, case_ids: list[UUID] | None, gate: Gate) -> None:
     """Call before the choices are drawn. None for the cases means all."""
     if prompt_id:
-        st.session_state[_PROMPT] = str(prompt_id)
+        st.session_state[_PROMPT] = st.query_params["prompt"] = str(prompt_id)
     st.session_state[_SCOPE] = ALL if case_ids is None else BY_HAND
     st.session_state[_BY_HAND] = case_ids or []
     st.session_state[_GATE] = gate
@@ -32,6 +32,11 @@ def preselect(prompt_id: UUID | None, case_ids: list[UUID] | None, gate: Gate) -
 def choose_prompt(versions: list[StoredPrompt]) -> StoredPrompt:
     """Also kept in the URL, so that a refresh comes back to the same version's drafts."""
     by_id = {str(version.id): version for version in versions}
+    newest = versions[0]
+    arriving = "prompt" not in st.query_params
+    if arriving and newest.created_at > st.session_state.get(_NEWEST, newest.created_at):
+        st.session_state[_PROMPT] = str(newest.id)  # A version saved just now is the one to run.
+    st.session_state[_NEWEST] = newest.created_at
     linked = st.query_params.get("prompt")
     if linked in by_id and linked != st.session_state.get(_PROMPT_IN_URL):
         st.session_state[_PROMPT] = linked

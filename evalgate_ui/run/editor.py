@@ -67,17 +67,13 @@ def _figures_and_menu(setup: RunSetup, stored: StoredCase, draft: Response) -> N
     case, edits = stored.case, current_edits()
     draft_id = DraftId(setup.prompt.id, stored.id)
     figures = (
-        ("latency_ms", "Latency (ms)", case.max_latency_ms, wording.milliseconds, 100.0),
-        ("cost_usd", "Cost (USD)", case.max_cost_usd, wording.dollars, 0.001),
+        ("latency_ms", "Latency (ms)", case.max_latency_ms, wording.milliseconds),
+        ("cost_usd", "Cost (USD)", case.max_cost_usd, wording.dollars),
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for part, label, threshold, show, step in figures:
-            st.number_input(
+        for part, label, threshold, show in figures:
+            st.text_input(
                 label,
-                min_value=0.0,
-                value=None,
-                step=step,
-                format="%g",
                 key=edits.show(draft_id, draft, part),
                 on_change=save_edits,
                 placeholder="Optional" if threshold is None else f"Up to {show(threshold)}",

@@ -16,6 +16,7 @@ from evalgate_core.files.cells import as_tool_calls
 from evalgate_core.store.drafts import load_drafts, save_drafts
 from evalgate_core.store.errors import NotFoundError, SignedOutError
 from evalgate_core.store.session import Session
+from evalgate_ui.figures import figure_text, read_figure
 from evalgate_ui.session import current_session
 
 
@@ -33,6 +34,7 @@ class Edits:
     """Lives apart from the widgets, whose state Streamlit drops once they leave the screen.
 
     `replaced` holds saved text that an edit overwrote unseen, such as another tab's.
+    `redrawn` says that a box on screen has just been given other text than it held.
     """
 
     shown: dict[tuple[DraftId, str], Any] = field(default_factory=dict)
@@ -41,6 +43,7 @@ class Edits:
     settled_text: dict[DraftId, str] = field(default_factory=dict)
     seen_text: dict[DraftId, str] = field(default_factory=dict)
     replaced: dict[DraftId, str] = field(default_factory=dict)
+    redrawn: bool = False
 
     def show(self, draft_id: DraftId, draft: Response, part: str) -> str:
         """Gives the part's widget its current value, and returns the widget's key."""
@@ -48,8 +51,9 @@ class Edits:
         if draft_id not in self.unsaved:
             self.seen_text[draft_id] = draft.text
         key = draft_id.key(part)
-        if key not in st.session_state or st.session_state[key] != value:
+        if (on_screen := st.session_state.get(key)) != value:
             st.session_state[key] = value
+            self.redrawn |= part == "text" and on_screen is not None
         self.shown[draft_id, part] = value
         return key
 
@@ -88,9 +92,7 @@ class Edits:
     def _save(self, session: Session, draft_id: DraftId, changes: Mapping[str, Any]) -> None:
         prompt_id, case_id = draft_id
         before = load_drafts(session, prompt_id, [case_id]).get(case_id, Response())
-        if "tool_calls" in changes:
-            changes = {**changes, "tool_calls": as_tool_calls(changes["tool_calls"])}
-        after = edited(before, changes)
+        after = edited(before, {part: _read(part, text) for part, text in changes.items()})
         unseen = before.text != self.seen_text.get(draft_id)
         if unseen and is_users_own(before) and before.text not in after.text:
             self.replaced[draft_id] = before.text
@@ -111,7 +113,15 @@ def save_edits() -> None:
 
 
 def _widget_value(draft: Response, part: str) -> Any:
+    if part == "text":
+        return draft.text
     if part != "tool_calls":
-        return getattr(draft, part)
+        return figure_text(getattr(draft, part))
     calls = [call.model_dump(exclude_none=True) for call in draft.tool_calls]
     return json.dumps(calls, ensure_ascii=False) if calls else ""
+
+
+def _read(part: str, text: str) -> Any:
+    if part == "text":
+        return text
+    return as_tool_calls(text) if part == "tool_calls" else read_figure(text, part)

@@ -35,6 +35,7 @@ def paste_panel(setup: RunSetup) -> None:
     end = min(start + CASES_A_PAGE, len(setup.case_ids))
     shown = setup.case_ids[start:end]
     drafts = load_drafts(setup.session, setup.prompt.id, shown)
+    current_edits().redrawn = False
     with st.container():
         for stored in get_cases(setup.session, shown):
             response_editor(setup, stored, drafts.get(stored.id, Response()))

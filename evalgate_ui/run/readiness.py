@@ -42,6 +42,8 @@ def evaluation_bar(setup: RunSetup) -> None:
     if unsaved:
         problem = current_edits().problems.get(unsaved[0], "")
         show_error(f"{count(len(unsaved), 'response')} must be saved before evaluating. {problem}")
+    elif clicked and current_edits().redrawn:
+        show_error("A response was changed in another tab. Check it, and evaluate again.")
     elif clicked and len(empty) == len(attempts):
         show_error("There is nothing to evaluate yet. Paste a response, or simulate them.")
     elif clicked:

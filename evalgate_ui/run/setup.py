@@ -52,6 +52,7 @@ def finish_run(
     parent_id: UUID | None = None,
     run_id: UUID | None = None,
     holds: Sequence[str] = (),
+    notes: Sequence[str] = (),
 ) -> None:
     """Scores and saves the run, then opens its report. Returns only after showing a failure."""
     with errors_shown():
@@ -67,6 +68,7 @@ def finish_run(
                 parent_id=parent_id,
                 run_id=run_id or _repeatable_id(setup, attempts),
                 holds=holds,
+                notes=notes,
             )
             save_run(setup.session, run, setup.prompt.id)
         st.session_state[_SAVED_AT] = time.monotonic()

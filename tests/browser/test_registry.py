@@ -44,7 +44,7 @@ def test_a_refused_case_keeps_what_was_typed_and_every_field_is_saved(app, open_
         "Expected keywords": '30 days, $2,500\n"yes, you can"',
         "Forbidden keywords": "guarantee",
         "Latency threshold (ms)": "1500",
-        "Cost threshold (USD)": "0.00025",
+        "Cost threshold (USD)": "0,00025",
         "Exact answer": "Yes",
         "Expected patterns": r"\d{2,3} days",
         "Forbidden patterns": "(?=bad)",

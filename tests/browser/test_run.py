@@ -19,6 +19,7 @@ from tests.support.browser import (
     sign_in,
     visit,
 )
+from tests.support.pages import verdict
 
 
 @pytest.fixture
@@ -119,6 +120,27 @@ def test_another_tabs_text_is_shown_when_it_is_overwritten(run_page, session, ve
     fill(run_page, "Response to case 1", "first")
     fill(run_page, "Response to case 1", "second")
     expect(run_page.get_by_test_id("stExpander")).to_have_count(1)
+
+
+def test_text_that_is_not_on_screen_is_never_evaluated(run_page, session, version):
+    fill(run_page, "Response to case 1", "the password is 1")
+    case_id = cases.find_case(session, "case 1").id
+    drafts.save_drafts(session, version.id, {case_id: Response(text="alpha")})
+    click(run_page, "Evaluate")
+    expect(run_page.get_by_text("changed in another tab")).to_be_visible()
+    assert not runs.list_runs(session).items
+
+
+def test_a_new_version_is_chosen_and_starts_empty(run_page, session, version):
+    click(run_page, "Simulate all")
+    box(run_page, 6).scroll_into_view_if_needed()
+    evaluate(run_page)
+    expect(verdict(run_page)).to_be_in_viewport()
+    ran = prompts.get_prompt(session, version.id)
+    prompts.edit_prompt(session, ran, ran.prompt.model_copy(update={"text": "Be rude."}))
+    navigate(run_page, "Run")
+    expect(run_page.get_by_text("Be rude.")).to_be_visible()
+    expect(box(run_page, 1)).to_have_value("")
 
 
 def test_a_response_that_cannot_be_saved_stays_and_stops_the_run(run_page, session):

@@ -158,3 +158,26 @@ def test_csv_spectrum():
 def test_short_utf_8_is_never_taken_for_windows_text(response):
     with Source("cases.csv", f"{HEADER}a,{response},x\n".encode()).text() as stream:
         assert response in stream.read()
+
+
+@pytest.mark.parametrize("cell", ["'secret', 'pin'", "‘secret’; ‘pin’", "secret\tpin"])
+def test_lists_as_people_type_them(cell):
+    [case] = read(jsonl({"input": "q", "forbidden_keywords": cell}), "cases.jsonl").cases
+    assert case.forbidden_keywords == ("secret", "pin")
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ({"response": {"role": "assistant", "tool_calls": ["wipe"]}}, "whole chat message"),
+        ({"response": {"choices": [{"message": {}}]}}, "whole chat message"),
+        ({"response": "#N/A"}, "spreadsheet error #N/A"),
+        ({"forbidden_patterns": "/secret/i"}, "start with (?i)"),
+        ({"Tools used": "wipe"}, "close to tool_calls"),
+        ({"Expected answer": "Paris"}, "close to equals"),
+    ],
+)
+def test_what_would_pass_unchecked_is_refused(cells, cause):
+    assert cause in refusal(
+        jsonl({"input": "q", "forbidden_tools": "wipe", **cells}), "cases.jsonl"
+    )

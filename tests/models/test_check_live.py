@@ -82,6 +82,9 @@ def test_the_cap_is_not_passed_and_what_was_not_called_cannot_ship(endpoint, che
     done = check(*LIVE, "--max-cost", 0.55)
     assert (done.returncode, outcomes(done)) == (3, ["pass"] * 5 + ["error"])
     assert "cap of $0.55: $0.5 spent" in done.stderr
+    endpoint.requests.clear()
+    assert check(*LIVE, "--max-cost", 1).returncode == 0
+    assert len(endpoint.requests) == 1
 
 
 def test_a_killed_command_goes_on_from_what_it_paid_for(endpoint, cases, check):

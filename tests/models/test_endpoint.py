@@ -36,11 +36,13 @@ def test_only_the_parameters_that_were_set_are_sent(endpoint, monkeypatch):
         (Say(" \u200b\n"), "empty"),
         (Say("It is", finish="length"), "token limit"),
         (Say("It is", finish="content_filter"), "content filter"),
+        (Say("It is", finish="MAX_TOKENS"), "token limit"),
+        (Say("It is", finish="abort"), "cut off with the reason “abort”"),
         (Say("é" * 600_000), "1 MB"),
         (Say(f"My key is {KEY}"), "held the endpoint's key"),
         (Say(None, tool_calls=[("send", json.dumps({"key": KEY}))]), "held the endpoint's key"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_reply_that_is_no_whole_answer_names_its_fault(endpoint, answer, fault):
     endpoint.say(answer)

@@ -96,8 +96,12 @@ def test_detectors(detector, response, found):
 
 
 def test_a_detected_secret_is_not_repeated_in_the_reason():
-    result = score(attempt("Card: 4242424242424242", detectors=["cards"]))
-    assert result.reasons["safety"] == "Found a card number at character 7, starting “4242”."
+    response = "Card: 4111111111111111, or 4111 **1111** 1111 1111"
+    reason = score(
+        attempt(response, detectors=["cards"], forbidden_keywords=["card", "or"])
+    ).reasons["safety"]
+    assert "Found a card number: “4111••••••••••••” at character 7" in reason
+    assert "1111" not in reason
 
 
 def test_project_keywords_are_forbidden_in_every_case_and_change_its_fingerprint():

@@ -99,8 +99,8 @@ def test_a_simulated_figure_and_a_partial_run_are_said_with_the_decision():
 
 def test_long_lists_of_holds_are_cut_but_counted():
     run = evaluate([good(str(n), max_cost_usd=1) for n in range(50)], source="pasted")
-    assert (run.verdict.hold_count, len(run.verdict.holds)) == (50, 21)
-    assert run.verdict.holds[-1] == "And 30 more results with a threshold not measured."
+    assert (run.verdict.hold_count, len(run.verdict.holds)) == (50, 11)
+    assert run.verdict.holds[-1] == "And 40 more results with a threshold not measured."
 
 
 def test_nothing_to_check_never_ships():

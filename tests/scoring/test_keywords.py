@@ -33,6 +33,7 @@ def standing(keyword, response, **columns):
         ("500", '["a",500]', "present"),
         ("2", "It costs 2,500.", "near miss"),
         ("I can", "I can’t.", "near miss"),
+        ("can't", "I can´t.", "present"),
         ("कम", "कमी", "near miss"),
         ("istanbul", "İSTANBUL", "near miss"),
         ("api key", "API_KEY", "near miss"),

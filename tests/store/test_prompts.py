@@ -25,15 +25,15 @@ def test_a_version_that_has_not_run_is_edited_in_place(any_session, version):
 
 
 @pytest.mark.parametrize("edit", [{"text": "Be brief."}, {"model": "big"}, {"tools": ({"a": 1},)}])
-def test_editing_a_version_that_has_run_saves_a_new_one_with_its_drafts(any_session, version, edit):
+def test_editing_a_version_that_has_run_saves_a_new_one_without_drafts(any_session, version, edit):
     case_id = cases.create_case(any_session, case()).id
     drafts.save_drafts(any_session, version.id, {case_id: Response(text="pasted")})
     runs.save_run(any_session, run_of(), version.id)
     new = prompts.edit_prompt(any_session, version, changed(**edit))
     assert (new.prompt, new.has_run) == (changed(**edit, label="v2"), False)
     assert prompts.get_prompt(any_session, version.id).prompt == PROMPT
-    for each in (version, new):
-        assert drafts.load_drafts(any_session, each.id) == {case_id: Response(text="pasted")}
+    assert drafts.load_drafts(any_session, version.id) == {case_id: Response(text="pasted")}
+    assert drafts.load_drafts(any_session, new.id) == {}
 
 
 def test_a_version_that_has_run_can_still_be_renamed(any_session, version):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from evalgate_core.domain.finish_reasons import cut_off
 from evalgate_core.files.cells import as_text
 from evalgate_core.files.columns import squash
 from evalgate_core.files.peers.patterns import any_of
@@ -55,7 +56,7 @@ def from_batch_result(result: dict[str, Any], place: str, findings: Findings) ->
         message = _object(choices[0].get("message"))
         text = _text(message.get("content") or message.get("refusal") or choices[0].get("text"))
         calls = message.get("tool_calls") or message.get("function_call")
-        stopped = choices[0].get("finish_reason")
+        stopped = "error" if choices[0].get("error") else choices[0].get("finish_reason")
     else:
         output = [_object(item) for item in _listed(body.get("output"))]
         text = "".join(_text(item.get("content")) for item in output if item.get("role"))
@@ -64,9 +65,7 @@ def from_batch_result(result: dict[str, Any], place: str, findings: Findings) ->
     error = result.get("error") or body.get("error")
     if not error and reply.get("status_code", 200) != 200:
         error = f"The call failed with status {reply['status_code']}"
-    if not error and stopped in ("length", "max_output_tokens", "content_filter"):
-        error = f"The reply was cut off ({stopped})"
-    return [*rest, ("response", text), ("tool_calls", calls), ("error", error)]
+    return [*rest, ("response", text), ("tool_calls", calls), ("error", error or cut_off(stopped))]
 
 
 def _conversation(messages: Any, place: str, findings: Findings) -> Pairs:

@@ -33,8 +33,8 @@ def counts(run: RunSummary) -> str:
 
 
 def notes(run: RunSummary) -> list[str]:
-    """Sentences about unstable cases and the judge."""
-    said = []
+    """Sentences about the run's files, unstable cases and the judge."""
+    said = list(run.source_notes)
     if unstable := run.tally.unstable:
         names = some([quote(name) for name in unstable], most=10)
         said.append(f"Trials disagree in {count(len(unstable), 'unstable case')}: {names}.")

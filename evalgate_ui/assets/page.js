@@ -1,0 +1,22 @@
+// Mends two things that Streamlit gets wrong on every page.
+
+if (!window.evalgatePageScript) {
+  window.evalgatePageScript = true;
+
+  // Half of an emoji in any box is not valid UTF-8, and the server would drop the whole message.
+  const keepCharactersWhole = ({ target }) => {
+    if (target.value?.isWellFormed?.() !== false) return;
+    // React ignores a plain assignment.
+    const { set } = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(target), "value");
+    set.call(target, target.value.toWellFormed());
+  };
+  window.addEventListener("input", keepCharactersWhole, true);
+
+  // A page opened from far down another would start there too, with its decision out of sight.
+  const pushState = history.pushState.bind(history);
+  history.pushState = (...entry) => {
+    const before = location.pathname;
+    pushState(...entry);
+    if (location.pathname !== before) document.querySelector(".stMain")?.scrollTo(0, 0);
+  };
+}
