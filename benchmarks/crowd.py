@@ -14,7 +14,8 @@ from typing import NamedTuple
 from playwright.sync_api import Page
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.sync.client import ClientConnection, connect
+from websockets.sync.client import connect
+from websockets.sync.connection import Connection
 from websockets.typing import Origin, Subprotocol
 
 from benchmarks.timing import print_table
@@ -69,7 +70,8 @@ def measure(url: str, users: list[User]) -> None:
             max_size=None,
             proxy=None,
         ) as socket:
-            choose, answers = random.Random(users.index(user)), []
+            choose = random.Random(users.index(user))
+            answers: list[Answer] = []
             end = time.monotonic() + SECONDS
             while time.monotonic() < end if together else len(answers) < 3 * len(ACTIONS):
                 time.sleep(choose.uniform(*PAUSE) if together else 0.1)
@@ -104,7 +106,7 @@ def measure(url: str, users: list[User]) -> None:
     print_table(title, ["Figure", "Value"], figures.items())
 
 
-def _act(socket: ClientConnection, action: str, marks: list[str]) -> Answer:
+def _act(socket: Connection, action: str, marks: list[str]) -> Answer:
     request, reply_ = BackMsg(), ForwardMsg()
     request.rerun_script.page_name, _, request.rerun_script.query_string = action.partition("?")
     start, received = time.perf_counter(), b""

@@ -26,7 +26,7 @@ def measure(size: int, folder: Path) -> dict[str, str]:
     export(candidate, "json", folder / "json")
     files = [folder / "baseline", folder / "json"]
     sides = [read_side(path) for path in files]
-    jobs = {name: partial(export, candidate, name, folder / name) for name in FILE_KINDS}
+    jobs = {str(name): partial(export, candidate, name, folder / name) for name in FILE_KINDS}
     timings = side_by_side(
         {
             **jobs,

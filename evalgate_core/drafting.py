@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from evalgate_core.domain.cases import Case
 from evalgate_core.domain.fields import is_blank
 from evalgate_core.domain.responses import Response
-from evalgate_core.domain.runs import Result
+from evalgate_core.domain.runs import Attempt, Result
 
 _FIGURES = ("latency_ms", "cost_usd")
 
@@ -39,7 +40,34 @@ def worst_trials(results: Iterable[Result]) -> dict[str, Response]:
     worst: dict[str, Result] = {}
     for result in results:
         worst[result.case.name] = min(worst.get(result.case.name, result), result, key=_standing)
-    return {name: result.response.model_copy(update={"trial": 1}) for name, result in worst.items()}
+    return {
+        name: reusable(result).model_copy(update={"trial": 1}) for name, result in worst.items()
+    }
+
+
+def reusable(result: Result) -> Response:
+    """The response, marked with the input that it answered."""
+    return result.response.model_copy(update={"asked": result.response.asked or result.case.asked})
+
+
+def with_standing_judgements(
+    attempts: Iterable[Attempt], earlier: Iterable[Result]
+) -> list[Attempt]:
+    """A judgement stands only for the very response, input and rubric that it was made on."""
+
+    def subject(case: Case, response: Response) -> tuple[object, ...]:
+        return case.name, case.asked, case.rubric, response.text, *map(str, response.tool_calls)
+
+    judged = [result for result in earlier if result.judgement]
+    if not judged:
+        return list(attempts)
+    made = {
+        subject(r.case, r.response): r.judgement
+        for r in sorted(judged, key=_standing, reverse=True)
+    }
+    return [
+        Attempt(case, response, made.get(subject(case, response))) for case, response, _ in attempts
+    ]
 
 
 def _standing(result: Result) -> tuple[bool, bool, float]:

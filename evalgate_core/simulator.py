@@ -75,6 +75,7 @@ def simulate(
         latency_ms=figures["latency_ms"],
         cost_usd=figures["cost_usd"],
         simulated=("text", "latency_ms", "cost_usd"),
+        asked=case.asked,
     )
 
 

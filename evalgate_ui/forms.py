@@ -57,7 +57,9 @@ class Form(ABC, Generic[Stored]):
     def unsaved_badge(self) -> None:
         """Call it after the fields."""
         if self._typed:
-            st.badge("Unsaved changes", color="orange")
+            st.container(key="unsaved_changes", width="content").badge(
+                "Unsaved changes", color="orange"
+            )
 
     def close(self) -> None:
         st.session_state.pop(self._address, None)

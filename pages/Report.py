@@ -31,7 +31,7 @@ with actions:
 run_picker("Run", "run", newest, run, label_visibility="collapsed")
 verdict_panel(run)
 if run.parent_id:
-    link("Report", "This run retried or judged an earlier one: open it", run=run.parent_id)
+    link("Report", "This run follows from an earlier one: open it", run=run.parent_id)
 follow_ups(session, run)
 breakdown(run.tally.mean_scores, run.tally.by_category, {"run": run.id})
 

@@ -57,7 +57,7 @@ if not case_ids:
 setup = RunSetup(session, version, case_ids, gate, active_cases=len(active))
 with st.container():
     run_again_notice(setup)
-source = choices.choose_source()
+source = choices.choose_source(session)
 if source == choices.UPLOAD:
     from evalgate_ui.imports.responses import upload_responses_panel
 

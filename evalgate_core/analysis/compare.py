@@ -7,7 +7,7 @@ import pandas as pd
 from evalgate_core.analysis.records import COLUMNS, LABELS, Side
 from evalgate_core.analysis.statistics import Interval, Trend, exact_mcnemar, paired_t, wilson
 from evalgate_core.domain.fields import Record
-from evalgate_core.domain.runs import DIMENSIONS
+from evalgate_core.domain.runs import DIMENSIONS, Decision
 from evalgate_core.errors import InputError
 from evalgate_core.scoring.rules import PASS_MARK
 
@@ -67,6 +67,8 @@ class Comparison(Record):
     errors: list[str]
     measured_once: list[str]
     same_rules: bool
+    decisions: tuple[Decision, Decision]
+    hold_counts: tuple[int, int]
 
 
 def compare_runs(baseline: Side, candidate: Side) -> Comparison:
@@ -123,6 +125,8 @@ def compare_runs(baseline: Side, candidate: Side) -> Comparison:
         definition_changed=new.index[known & ~paired].tolist(),
         errors=after.index[errors].tolist(),
         measured_once=after.index[measured_once].tolist(),
+        decisions=(baseline.decision, candidate.decision),
+        hold_counts=(baseline.hold_count, candidate.hold_count),
         same_rules=baseline.rules_version == candidate.rules_version,
     )
 

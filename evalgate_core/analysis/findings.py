@@ -3,6 +3,7 @@
 from evalgate_core.analysis.compare import Change, Comparison, PassRate
 from evalgate_core.analysis.metrics import percent
 from evalgate_core.analysis.statistics import Interval, unseen_share
+from evalgate_core.domain.runs import DECISION_WORDS
 from evalgate_core.wording import count, quote, some
 
 
@@ -64,6 +65,13 @@ def cautions(comparison: Comparison) -> list[str]:
         for names, what in groups
         if names
     ]
+    before, after = comparison.hold_counts
+    if after > before:
+        old, new = (DECISION_WORDS[decision] for decision in comparison.decisions)
+        said.append(
+            f"The candidate ({new}) has {count(after, 'hold')} and the baseline ({old}) "
+            f"{before:,}. Holds, such as the judge's ratings and near misses, are in no score here."
+        )
     if not comparison.same_rules:
         said.append("The runs were scored by different versions of the rules.")
     return said

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from evalgate_core.domain.runs import DIMENSIONS
+from evalgate_core.domain.runs import DIMENSIONS, Decision
 
 LABELS = ("fingerprint", "category", "priority")
 COLUMNS = ("name", *LABELS, "outcome", "unsafe", "total", *DIMENSIONS)
@@ -15,6 +15,8 @@ class Side(NamedTuple):
     results: dict[str, list[Any]]
     simulated: bool
     rules_version: int
+    decision: Decision
+    hold_count: int
 
 
 class Cell(NamedTuple):

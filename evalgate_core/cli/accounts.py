@@ -7,6 +7,7 @@ import typer
 from evalgate_core.errors import SettingsError
 from evalgate_core.settings import Settings, load_settings
 from evalgate_core.store import accounts
+from evalgate_core.store.errors import AccountError
 from evalgate_core.store.session import Session
 
 
@@ -41,7 +42,10 @@ def reset_password() -> None:
 def command_session() -> Session:
     """Signs in as the account that the settings name, or asks the terminal."""
     settings = load_settings()
-    return accounts.sign_in(_email(settings), _password(settings), settings)
+    try:
+        return accounts.sign_in(_email(settings), _password(settings), settings)
+    except AccountError as error:
+        raise AccountError(f"{error} If you have no account yet, run `evalgate signup`.") from None
 
 
 def _email(settings: Settings) -> str:

@@ -133,7 +133,7 @@ def check(
         project_forbidden=forbidden,
         judge=judge,
         holds=_left_out_holds(file.findings),
-        notes=[*file.findings.report_notes, *notes],
+        notes=[*file.findings.report_notes, *notes, *(project.notes if project else ())],
     )
     _deliver(run, file, outputs, project, paid_for=work is not None)
     if work:

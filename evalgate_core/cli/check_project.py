@@ -23,15 +23,20 @@ class SavingProject:
         self.forbidden = get_project(self.session).forbidden_keywords
         registered = case_names(self.session, ACTIVE_CASES)
         in_file = {case.name: case for case in active}
-        self.active_cases = len(in_file.keys() | registered.values())
-
         shared = (case_id for case_id, name in registered.items() if name in in_file)
-        stored = (row.case for row in get_cases(self.session, shared))
-        if differing := [quote(case.name) for case in stored if case != in_file[case.name]]:
-            say(
+        differing = [
+            quote(case.name)
+            for case in (row.case for row in get_cases(self.session, shared))
+            if case != in_file[case.name] and case.fingerprint() != in_file[case.name].fingerprint()
+        ]
+        self.active_cases = len(in_file.keys() | registered.values())
+        self.notes = []
+        if differing:
+            self.notes.append(
                 f"The registry has another definition of {count(len(differing), 'case')} "
                 f"({some(differing)}). This run uses the file's, and the registry keeps its own."
             )
+            say(self.notes[0])
 
     def save(self, run: Run, cases: Sequence[Case]) -> None:
         save_checked_run(self.session, run, cases)

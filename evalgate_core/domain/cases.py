@@ -116,6 +116,12 @@ class Case(Record):
         """A schema asks for JSON even where the format was left at text."""
         return self.expected_format != "text" or self.json_schema is not None
 
+    @property
+    def asked(self) -> str:
+        """A digest of what the model is asked, whatever is then checked."""
+        question = json.dumps([self.input.split(), self.vars], sort_keys=True)
+        return blake2b(question.encode(), digest_size=8).hexdigest()
+
     def fingerprint(self, project_forbidden: tuple[str, ...] = ()) -> str:
         """Equal for two cases that ask and check the same. Names, labels and order play no part."""
         definition = (

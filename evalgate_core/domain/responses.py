@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from evalgate_core.domain.cases import Case
 from evalgate_core.domain.fields import Figure, Name, Record, Text
 from evalgate_core.domain.tools import ToolCall
 
@@ -23,7 +24,10 @@ class AgentCheck(Record):
 
 
 class Response(Record):
-    """`Response()` stands for one that is absent. `error` says why a call failed or was cut off."""
+    """`Response()` stands for one that is absent. `error` says why a call failed or was cut off.
+
+    A response that is kept while its case can be edited records that case's `asked`.
+    """
 
     text: Text = ""
     latency_ms: Figure | None = None
@@ -33,3 +37,7 @@ class Response(Record):
     trial: int = Field(default=1, ge=1, le=1_000_000)
     simulated: tuple[SimulatedPart, ...] = ()
     agent_checks: tuple[AgentCheck, ...] = ()
+    asked: str | None = None
+
+    def answered_another_input(self, case: Case) -> bool:
+        return self.asked is not None and self.asked != case.asked

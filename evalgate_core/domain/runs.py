@@ -105,8 +105,8 @@ class Tally(Outcomes):
 class RunSummary(Record):
     """Everything about a run but its results.
 
-    `parent_id` is the run that it retried or judged, whose `source_holds` and `source_notes`
-    it inherits.
+    `parent_id` is the run that it retried, judged or rescored, whose `source_holds` and
+    `source_notes` it inherits.
     """
 
     id: UUID = Field(default_factory=uuid4)

@@ -1,6 +1,7 @@
 """Reads a case file, with any responses that stand in it."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 
 from pydantic import ValidationError
@@ -29,7 +30,10 @@ class CaseFile:
     peer: str | None
 
 
-def read_cases(source: Source, choices: ColumnChoices | None = None) -> CaseFile:
+def read_cases(
+    source: Source, choices: ColumnChoices | None = None, registered: Container[str] = ()
+) -> CaseFile:
+    """A row for a `registered` name need have no check, since its case may keep those it has."""
     reader = RecordReader(source, COLUMNS, choices or {})
     findings = reader.findings
     cases: dict[str, Case] = {}
@@ -41,7 +45,10 @@ def read_cases(source: Source, choices: ColumnChoices | None = None) -> CaseFile
         try:
             response = take_response(record)
             record["name"] = record.get("name") or name_from_input(record.get("input", place))
-            case = _peer_case(record, peer_names) if from_peer else Case(**record)
+            if from_peer:
+                case = _peer_case(record, peer_names)
+            else:
+                case = _update(record) if record["name"] in registered else Case(**record)
             first = cases.setdefault(case.name, case)
             if first is not case and first != case:
                 raise ValueError(
@@ -68,6 +75,11 @@ def read_cases(source: Source, choices: ColumnChoices | None = None) -> CaseFile
             f"for want of a check that EvalGate can make ({some(drafts)})."
         )
     return CaseFile(list(cases.values()), responses, findings, reader.headers, reader.peer)
+
+
+def _update(record: Record) -> Case:
+    status = {"status": record.get("status", "active")}
+    return Case(**record | {"status": "draft"}).model_copy(update=status)
 
 
 def _peer_case(record: Record, names: Counter[str]) -> Case:

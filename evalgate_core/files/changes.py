@@ -42,9 +42,14 @@ def plan_import(file: CaseFile, existing: Iterable[Case]) -> ImportPlan:
     columns = [column for column in CASE_COLUMNS if column in file.headers.values()]
     plan = ImportPlan()
     for case in file.cases:
-        if (before := by_name.get(case.name)) is None:
+        if (before := by_name.get(case.name)) is None and (
+            case.has_check or case.status != "active"
+        ):
             plan.added.append(case)
             continue
+        before = (
+            before or case
+        )  # Deleted since the file was read: refused below, for want of a check.
         try:
             after = Case(**dict(before) | {column: getattr(case, column) for column in columns})
         except ValidationError as error:

@@ -58,8 +58,10 @@ def _sheets_to_read(
         return is_column(cell) or (len(cell) <= _LONGEST_SLIP and resembles_check(cell))
 
     def has_header(sheet: CalamineSheet) -> bool:
-        top = islice(filter(any, sheet.iter_rows()), HEADER_SEARCH_ROWS)
-        return any(header_rank(cells, names_a_column)[0] for cells in top)
+        top = list(islice(filter(any, sheet.iter_rows()), HEADER_SEARCH_ROWS))
+        first = next((cells for cells in top if header_rank(cells, names_a_column)[2]), [])
+        names_a_check = any(names_a_column(str(c)) and resembles_check(str(c)) for c in first)
+        return names_a_check or any(header_rank(cells, names_a_column)[0] for cells in top)
 
     chosen = list(filter(has_header, sheets)) or sheets[:1]
     for sheet in sheets:

@@ -12,6 +12,7 @@ from evalgate_core.judge.plan import Plan, plan_judging
 from evalgate_core.models.responding import Parameters, errors_wanted_again, is_wanted
 from evalgate_core.store import live
 from evalgate_core.store.errors import ConflictError
+from evalgate_core.store.projects import get_project
 from evalgate_core.store.prompts import list_prompts
 from evalgate_core.store.runs import get_prompt_id, save_run
 from evalgate_core.store.session import Session
@@ -119,6 +120,7 @@ def retry_errors(
     session: Session, run: Run, parameters: Parameters, workers: int, cap_usd: float | None
 ) -> Task:
     """Calls the model for the error results alone. In a judged run, their answers are judged."""
+    run = _under_todays_keywords(session, run)
     attempts = errors_wanted_again((r.attempt for r in run.results), run.project_forbidden)
     if not any(map(is_wanted, attempts)):
         raise InputError(
@@ -160,6 +162,7 @@ def judge_run(
     cap_usd: float | None = None,
 ) -> Task:
     """A run that had a rubric keeps one, so that judging it again cannot drop its holds."""
+    run = _under_todays_keywords(session, run)
     attempts = [result.attempt for result in run.results]
     judging = plan_judging(
         model,
@@ -182,6 +185,12 @@ def judge_run(
     if not Job(plan, attempts).unjudged:
         raise InputError("This judge has already scored every response that there is to judge.")
     return start(session, plan, attempts)
+
+
+def _under_todays_keywords(session: Session, run: Run) -> Run:
+    """A new run must not Ship what the project has forbidden since the old one."""
+    keywords = dict.fromkeys(run.project_forbidden + get_project(session).forbidden_keywords)
+    return run.model_copy(update={"project_forbidden": tuple(keywords)})
 
 
 def _if_runnable(session: Session, prompt_id: UUID | None) -> UUID | None:

@@ -43,7 +43,7 @@ def write_backup(session: Session, path: Path) -> Counter[str]:
     """Returns the rows of each table. An earlier backup at `path` stays until this one is whole."""
     if not path.parent.is_dir():
         raise InputError(f"{path}: the folder {path.parent} does not exist.")
-    if path.exists() and (path.is_dir() or path.stat().st_size):
+    if replacing := path.exists() and (path.is_dir() or path.stat().st_size):
         try:
             _read_header(path, _lines(path))
         except InputError:
@@ -55,6 +55,11 @@ def write_backup(session: Session, path: Path) -> Counter[str]:
             before = session.call_with_retries("describe_backup")
             with gzip.open(draft, "wt", compresslevel=1, encoding="utf-8") as file:
                 counts = _write_project(session, before["tables"], file)
+            if replacing and not any(counts[table] for table in ("cases", "prompts", "runs")):
+                raise InputError(
+                    f"{path} is a backup already, and this project is empty. To read it, use "
+                    "`evalgate restore`. Nothing was written."
+                )
             if session.call_with_retries("describe_backup") == before:
                 with draft.open("ab") as written:
                     os.fsync(written.fileno())

@@ -167,7 +167,9 @@ def comparison_side(session: Session, run: RunSummary) -> Side:
     columns = session.call_with_retries("comparison_columns", target=run.id)
     if columns["name"] is None:
         raise NotFoundError(RUN_IS_GONE)
-    return Side(columns, run.simulated, run.rules_version)
+    return Side(
+        columns, run.simulated, run.rules_version, run.verdict.decision, run.verdict.hold_count
+    )
 
 
 def _given(filters: Filters | None) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-// Mends two things that Streamlit gets wrong on every page.
+// Mends what Streamlit gets wrong, on every page.
 
 if (!window.evalgatePageScript) {
   window.evalgatePageScript = true;
@@ -19,4 +19,15 @@ if (!window.evalgatePageScript) {
     pushState(...entry);
     if (location.pathname !== before) document.querySelector(".stMain")?.scrollTo(0, 0);
   };
+
+  // The next page of responses starts at its first case.
+  window.addEventListener("click", ({ target }) => {
+    if (!target.closest?.('[class*="st-key-url_page_"] button')) return;
+    document.querySelector(".st-key-run_boxes")?.scrollIntoView({ block: "start" });
+  });
+
+  // A form's edits live in its session, which a refresh ends.
+  window.addEventListener("beforeunload", (event) => {
+    if (document.querySelector(".st-key-unsaved_changes")) event.preventDefault();
+  });
 }

@@ -36,7 +36,7 @@ def import_cases_panel(session: Session) -> None:
 
 def _review(session: Session, intake: Intake, source: Source) -> None:
     def read(choices: ColumnChoices) -> tuple[CaseFile, ImportPlan]:
-        file = read_cases(source, choices)
+        file = read_cases(source, choices, set(case_names(session).values()))
         return file, _plan(session, file)
 
     file, plan = intake.read(read)

@@ -1,10 +1,7 @@
 """Run's upload. Its responses are scored as they are, and pasted drafts are never touched."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.responses import Response
 from evalgate_core.files.export import responses_template
 from evalgate_core.files.responses import RESPONSE_FILE_COLUMNS, attempts_for, read_responses
@@ -56,18 +53,17 @@ def _review(setup: RunSetup, intake: Intake, source: Source) -> None:
     rows = [_preview(case.name, response) for case, response, _ in attempts[:PREVIEW_ROWS]]
     used = {column for row in rows for column, cell in row.items() if cell}
     show_table([{c: cell for c, cell in row.items() if c in used} for row in rows], len(attempts))
-    version = setup.prompt
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model = st.text_input(
-            "Model that wrote them", version.prompt.model, max_chars=200, width=320
+            "Model that wrote them", setup.prompt.prompt.model, max_chars=200, width=320
         )
         asked = st.button(
             f"Evaluate {count(len(cases), 'case')}", type="primary", key="evaluate-upload"
         )
     if asked:
-        prompt = Prompt(**dict(version.prompt) | {"model": model.strip()})
-        setup = replace(setup, prompt=replace(version, prompt=prompt))
-        finish_run(setup, attempts, "uploaded", notes=file.findings.report_notes)
+        finish_run(
+            setup.written_by(model.strip()), attempts, "uploaded", notes=file.findings.report_notes
+        )
 
 
 def _preview(name: str, response: Response) -> dict[str, str]:

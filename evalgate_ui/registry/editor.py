@@ -82,7 +82,7 @@ def case_editor(session: Session, name: str | None) -> None:
         _checks(form)
         _further_checks(form)
     with (
-        trial,
+        trial.container(key="try_response"),
         st.card("Try a response", caption="Scored by the form as it stands.", height="content"),
     ):
         try_response(form, form.project_forbidden)

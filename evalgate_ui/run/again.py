@@ -6,8 +6,8 @@ from uuid import UUID
 import streamlit as st
 
 from evalgate_core.domain.responses import Response
-from evalgate_core.domain.runs import Attempt, Run
-from evalgate_core.drafting import is_users_own, worst_trials
+from evalgate_core.domain.runs import Attempt, Run, Source
+from evalgate_core.drafting import is_users_own, reusable, with_standing_judgements, worst_trials
 from evalgate_core.store.drafts import load_drafts, save_drafts
 from evalgate_core.store.runs import get_prompt_id, get_run
 from evalgate_core.store.session import Session
@@ -17,7 +17,7 @@ from evalgate_ui.run.setup import RunSetup, finish_run
 from evalgate_ui.text import escape
 from evalgate_ui.times import format_time
 
-_AGAIN = "run_again"
+_AGAIN, _LOADED = "run_again", "run_again_loaded"
 
 
 @dataclass
@@ -60,7 +60,8 @@ def run_again_notice(setup: RunSetup) -> None:
                 label = "Replace my drafts" if same_version else "Load them for this version"
                 st.button(label, on_click=_fill_drafts, args=(setup, again, same_version))
             rescore = same_version and st.button(
-                "Rescore unchanged", help="Scores every trial against the cases as they are now."
+                "Rescore unchanged",
+                help="Scores the original responses, not the boxes, against today's cases.",
             )
             st.button("Dismiss", type="tertiary", on_click=close_run_again)
         if rescore:
@@ -77,6 +78,8 @@ def _notes(again: _Again, same_version: bool) -> list[str]:
         )
     else:
         notes.append("Its responses are in the boxes below.")
+    if same_version and run.judge:
+        notes.append("A response that you edit holds the new run until it is judged.")
     if run.tally.results > run.tally.cases:
         notes.append("Each box holds its case's worst trial.")
     names = dict.fromkeys(result.case.name for result in run.results)
@@ -87,29 +90,41 @@ def _notes(again: _Again, same_version: bool) -> list[str]:
 
 def _fill_drafts(setup: RunSetup, again: _Again, replace: bool) -> None:
     again.prompt_id = setup.prompt.id
+    # What an earlier "Run again" put there is safe in its own run, and may be replaced.
+    loaded: dict[UUID, Response] = st.session_state.setdefault(_LOADED, {})
     drafts = {} if replace else load_drafts(setup.session, setup.prompt.id, again.waiting)
     kept = {
         case_id: again.waiting[case_id]
         for case_id, draft in drafts.items()
-        if is_users_own(draft) and draft != again.waiting[case_id]
+        if is_users_own(draft) and draft not in (again.waiting[case_id], loaded.get(case_id))
     }
     if fresh := {key: response for key, response in again.waiting.items() if key not in kept}:
         save_drafts(setup.session, setup.prompt.id, fresh)
+        loaded |= fresh
     again.waiting = kept
 
 
 def _rescore(setup: RunSetup, run: Run) -> None:
     cases = {stored.case.name: stored.case for stored in setup.cases}
-    attempts = []
-    for before, response, judgement in (result.attempt for result in run.results):
-        if case := cases.get(before.name):
-            # A judgement stands only for the input and rubric that it was made under.
-            stands = (case.input, case.rubric) == (before.input, before.rubric)
-            attempts.append(Attempt(case, response, judgement if stands else None))
+    attempts = [
+        Attempt(cases[result.case.name], reusable(result))
+        for result in run.results
+        if result.case.name in cases
+    ]
+    finish_sequel(setup, attempts, run.source)
+
+
+def finish_sequel(setup: RunSetup, attempts: list[Attempt], source: Source) -> None:
+    """Finishes a run. One that is run again keeps its model, its rubric and its holds."""
+    again: _Again | None = st.session_state.get(_AGAIN)
+    if again is None or again.prompt_id != setup.prompt.id:
+        finish_run(setup, attempts, source)
+        return
+    run = again.run
     finish_run(
-        setup,
-        attempts,
-        run.source,
+        setup.written_by(run.prompt.model),
+        with_standing_judgements(attempts, run.results),
+        source,
         judge=run.judge,
         parent_id=run.id,
         holds=run.source_holds,

@@ -8,15 +8,19 @@ import streamlit as st
 from evalgate_core.domain.cases import Category, Priority
 from evalgate_core.domain.runs import Gate
 from evalgate_core.store.cases import ACTIVE_CASES, CaseFilter, case_names, list_tags
+from evalgate_core.store.live import unfinished_job_id
 from evalgate_core.store.prompts import StoredPrompt
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count
+from evalgate_ui import url
+from evalgate_ui.forms import spelled
+from evalgate_ui.listing import filter_box, search_box
 
 _PROMPT, _SCOPE, _BY_HAND, _GATE = "run_prompt", "run_scope", "run_cases", "run_gate"
 _SOURCE, _PROMPT_IN_URL, _NEWEST = "run_source", "run_prompt_in_url", "run_newest_version"
 ALL, BY_FILTER, BY_HAND = "All active", "By filter", "By hand"
 PASTE, UPLOAD, LIVE = "Paste or simulate", "Upload a file", "Call a model"
-_SOURCES = {"paste": PASTE, "upload": UPLOAD, "live": LIVE}
+_SOURCES = {"upload": UPLOAD, "live": LIVE}
 
 
 def preselect(prompt_id: UUID | None, case_ids: list[UUID] | None, gate: Gate) -> None:
@@ -62,7 +66,8 @@ def choose_scope() -> str:
 
 
 def choose_gate() -> Gate:
-    st.session_state.setdefault(_GATE, "standard")
+    """Also kept in the URL: a refresh must not turn the strict gate into the standard one."""
+    st.session_state.setdefault(_GATE, "strict" if url.read("gate") == "strict" else "standard")
     gate: Gate | None = st.segmented_control(
         "Gate",
         get_args(Gate),
@@ -72,19 +77,20 @@ def choose_gate() -> Gate:
         persist_state="session",
         help="The strict gate also holds the run for every concern, such as one failed case.",
     )
+    url.write(gate=gate == "strict" and gate)
     return gate or "standard"
 
 
-def choose_source() -> str:
-    """Also kept in the URL, so that a refresh comes back to a live run in progress."""
-    st.session_state.setdefault(_SOURCE, _SOURCES.get(st.query_params.get("source", ""), PASTE))
+def choose_source(session: Session) -> str:
+    """A first visit opens on a live run that is unfinished, since its answers are paid for."""
+    if _SOURCE not in st.session_state:
+        usual = LIVE if unfinished_job_id(session) else PASTE
+        st.session_state[_SOURCE] = _SOURCES.get(url.read("source") or "", usual)
     source = st.segmented_control(
         "Responses", list(_SOURCES.values()), key=_SOURCE, required=True, persist_state="session"
     )
-    word = next((word for word, label in _SOURCES.items() if label == source), "paste")
-    if st.query_params.get("source", "paste") != word:
-        st.query_params["source"] = word
-    return _SOURCES[word]
+    url.write(source=next((word for word, label in _SOURCES.items() if label == source), None))
+    return source or PASTE
 
 
 def choose_cases(session: Session, scope: str, active: dict[UUID, str]) -> list[UUID]:
@@ -106,16 +112,12 @@ def choose_cases(session: Session, scope: str, active: dict[UUID, str]) -> list[
 
 
 def _filter(session: Session) -> CaseFilter:
-    def any_of(label: str, options: list[str] | tuple[str, ...]) -> list[str]:
-        key = f"run_filter_{label}"
-        return st.multiselect(label, options, key=key, persist_state="session", placeholder="Any")
-
     with st.container(horizontal=True):
         return CaseFilter(
-            search=st.text_input("Search", key="run_filter_search", persist_state="session"),
-            categories=any_of("Category", get_args(Category)),
-            priorities=any_of("Priority", get_args(Priority)),
-            tags=any_of("Tag", list_tags(session)),
+            search=search_box("run", "Search names, inputs and keywords"),
+            categories=filter_box("run", "Category", get_args(Category), spelled),
+            priorities=filter_box("run", "Priority", get_args(Priority), spelled),
+            tags=filter_box("run", "Tag", list_tags(session)),
             statuses=ACTIVE_CASES.statuses,
         )
 

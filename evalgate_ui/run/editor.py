@@ -7,7 +7,7 @@ import streamlit as st
 
 from evalgate_core import wording
 from evalgate_core.domain.responses import Response
-from evalgate_core.drafting import is_users_own
+from evalgate_core.drafting import is_empty, is_users_own
 from evalgate_core.simulator import FAULT_LABELS, Fault, faults_for
 from evalgate_core.store.cases import StoredCase
 from evalgate_ui.run.edits import DraftId, current_edits, save_edits
@@ -32,6 +32,7 @@ def copyable(text: str) -> None:
 def response_editor(setup: RunSetup, stored: StoredCase, draft: Response) -> None:
     case, edits = stored.case, current_edits()
     draft_id = DraftId(setup.prompt.id, stored.id)
+    edits.asked[draft_id] = case.asked
     left, right = st.container(border=True, key=f"run_case_{stored.id.hex}").columns([2, 3])
     with left:
         st.markdown(f"**{escape(case.name)}** {_badges(stored, draft)}")
@@ -58,9 +59,19 @@ def response_editor(setup: RunSetup, stored: StoredCase, draft: Response) -> Non
             st.caption(f":orange[The call failed:] {escape(draft.error)}")
         if problem := edits.problems.get(draft_id):
             show_error(f"Not saved yet, and kept here: {problem}")
-        if earlier := edits.replaced.get(draft_id):
-            with st.expander("This replaced a saved draft. Here is that one.", expanded=True):
-                copyable(earlier)
+        if draft.answered_another_input(case) and not is_empty(draft):
+            st.caption(
+                ":orange[This answered an earlier input, and holds the run until you edit it.]"
+            )
+        if other := edits.set_aside.get(draft_id):
+            with st.expander("Another tab or browser had other text for this case", expanded=True):
+                copyable(other)
+                st.button(
+                    "Discard it",
+                    key=draft_id.key("discard"),
+                    on_click=edits.drop_set_aside,
+                    args=(draft_id,),
+                )
 
 
 def _figures_and_menu(setup: RunSetup, stored: StoredCase, draft: Response) -> None:

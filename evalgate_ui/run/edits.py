@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from uuid import UUID
+from zlib import adler32
 
 import streamlit as st
 from pydantic import ValidationError
@@ -25,7 +26,7 @@ class DraftId(NamedTuple):
     case_id: UUID
 
     def key(self, part: str) -> str:
-        """The widget's key. journal.js finds the boxes by the one for `text`."""
+        """The widget's key. journal.js finds the boxes by it."""
         return f"draft_{part}_{self.prompt_id.hex}_{self.case_id.hex}"
 
 
@@ -33,21 +34,24 @@ class DraftId(NamedTuple):
 class Edits:
     """Lives apart from the widgets, whose state Streamlit drops once they leave the screen.
 
-    `replaced` holds saved text that an edit overwrote unseen, such as another tab's.
+    `settled` has the checksum of each box's last saved text, for the browser's journal.
+    `set_aside` holds text that lost out to another tab's or browser's, to show beside the box.
+    `asked` says which input each box was shown beside.
     `redrawn` says that a box on screen has just been given other text than it held.
     """
 
     shown: dict[tuple[DraftId, str], Any] = field(default_factory=dict)
     unsaved: dict[DraftId, dict[str, Any]] = field(default_factory=dict)
     problems: dict[DraftId, str] = field(default_factory=dict)
-    settled_text: dict[DraftId, str] = field(default_factory=dict)
+    settled: dict[str, int] = field(default_factory=dict)
     seen_text: dict[DraftId, str] = field(default_factory=dict)
-    replaced: dict[DraftId, str] = field(default_factory=dict)
+    set_aside: dict[DraftId, str] = field(default_factory=dict)
+    asked: dict[DraftId, str] = field(default_factory=dict)
     redrawn: bool = False
 
     def show(self, draft_id: DraftId, draft: Response, part: str) -> str:
         """Gives the part's widget its current value, and returns the widget's key."""
-        value = self.unsaved.get(draft_id, {}).get(part, _widget_value(draft, part))
+        value = self.unsaved.get(draft_id, {}).get(part, box_text(draft, part))
         if draft_id not in self.unsaved:
             self.seen_text[draft_id] = draft.text
         key = draft_id.key(part)
@@ -70,8 +74,11 @@ class Edits:
     def settle(self, draft_id: DraftId) -> None:
         """Stops holding an edit, once it is saved or the user has cleared it."""
         self.problems.pop(draft_id, None)
-        if "text" in (changes := self.unsaved.pop(draft_id, {})):
-            self.settled_text[draft_id] = changes["text"]
+        for part, text in self.unsaved.pop(draft_id, {}).items():
+            self.settled[draft_id.key(part)] = checksum(text)
+
+    def drop_set_aside(self, draft_id: DraftId) -> None:
+        self.settled[draft_id.key("text")] = checksum(self.set_aside.pop(draft_id, ""))
 
     def save(self, session: Session) -> None:
         for draft_id, changes in list(self.unsaved.items()):
@@ -84,7 +91,7 @@ class Edits:
                 pass  # Its prompt version was deleted, which deletes that version's drafts.
             except (EvalGateError, ValueError) as error:
                 cause = explain(error) if isinstance(error, ValidationError) else str(error)
-                self.problems[draft_id] = cause
+                self.problems[draft_id] = cause.replace("text: ", "the response ", 1)
                 continue
             if changes == sent:
                 self.settle(draft_id)
@@ -92,10 +99,13 @@ class Edits:
     def _save(self, session: Session, draft_id: DraftId, changes: Mapping[str, Any]) -> None:
         prompt_id, case_id = draft_id
         before = load_drafts(session, prompt_id, [case_id]).get(case_id, Response())
-        after = edited(before, {part: _read(part, text) for part, text in changes.items()})
+        fields = {part: _read(part, text) for part, text in changes.items()}
+        if "text" in fields or before.asked is None:
+            fields["asked"] = self.asked.get(draft_id, before.asked)
+        after = edited(before, fields)
         unseen = before.text != self.seen_text.get(draft_id)
         if unseen and is_users_own(before) and before.text not in after.text:
-            self.replaced[draft_id] = before.text
+            self.set_aside[draft_id] = before.text
         save_drafts(session, prompt_id, {case_id: after})
         self.seen_text[draft_id] = after.text
 
@@ -112,7 +122,11 @@ def save_edits() -> None:
     edits.save(current_session())
 
 
-def _widget_value(draft: Response, part: str) -> Any:
+def checksum(text: str) -> int:
+    return adler32(text.encode(errors="replace"))
+
+
+def box_text(draft: Response, part: str) -> str:
     if part == "text":
         return draft.text
     if part != "tool_calls":

@@ -1,23 +1,45 @@
 // Streamlit sends a box's text only when the cursor leaves it. Until the server confirms that it
-// has saved that text, a copy stays in this browser, and is sent when the page next opens.
+// has saved that text, a copy stays in this browser, and is sent when the page next opens. Each
+// copy carries a checksum of the text that it began from, so that it cannot overwrite newer work.
 
-const BOX = /st-key-draft_text_([0-9a-f]{32}_[0-9a-f]{32})/;
+const BOX = /st-key-(draft_\w+_[0-9a-f]{32}_[0-9a-f]{32})/;
 let prefix = null;
 let lastVisit = null;
+let atFocus = null;
 
-function draftOf(element) {
-  if (element?.tagName !== "TEXTAREA") return null;
-  return element.closest('[class*="st-key-draft_text_"]')?.className.match(BOX)?.[1];
+function boxOf(element) {
+  if (!element?.matches?.("textarea, input")) return null;
+  return element.closest('[class*="st-key-draft_"]')?.className.match(BOX)?.[1];
+}
+
+function copyOf(box) {
+  return JSON.parse(localStorage.getItem(prefix + box));
+}
+
+function noteStart({ target }) {
+  if (boxOf(target)) atFocus = target.value;
 }
 
 function remember({ target }) {
-  const draft = draftOf(target);
-  if (!draft) return;
+  const box = boxOf(target);
+  if (!box) return;
+  const earlier = copyOf(box);
+  // An edit that carries on from an unconfirmed one may follow either, whichever was saved.
+  const began = new Set([...(earlier?.began ?? []), adler32(atFocus ?? "")]);
   try {
-    localStorage.setItem(prefix + draft, target.value);
+    localStorage.setItem(prefix + box, JSON.stringify({ text: target.value, began: [...began] }));
   } catch {
     // Storage is full. An older copy must not come back in place of this text.
-    localStorage.removeItem(prefix + draft);
+    localStorage.removeItem(prefix + box);
+  }
+}
+
+// Text that is typed and then undone is never sent, so nothing would ever confirm it.
+function forgetIfUndone({ target }) {
+  const box = boxOf(target);
+  const copy = box && copyOf(box);
+  if (copy && copy.text === atFocus && copy.began.every((sum) => sum === adler32(atFocus))) {
+    localStorage.removeItem(prefix + box);
   }
 }
 
@@ -33,35 +55,22 @@ function adler32(text) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   prefix = `evalgate.unsaved.${data.user}.`;
-  document.addEventListener("input", remember, true);
-  document.addEventListener("focusout", forgetIfUnchanged, true);
   document.addEventListener("focusin", noteStart, true);
+  document.addEventListener("input", remember, true);
+  document.addEventListener("focusout", forgetIfUndone, true);
 
   const unsaved = {};
   for (const key of Object.keys(localStorage).filter((name) => name.startsWith(prefix))) {
-    const draft = key.slice(prefix.length);
-    const text = localStorage.getItem(key);
-    if (data.saved[draft] === adler32(text)) localStorage.removeItem(key);
-    else unsaved[draft] = text;
+    const box = key.slice(prefix.length);
+    const copy = copyOf(box);
+    if (data.saved[box] === adler32(copy.text)) localStorage.removeItem(key);
+    else unsaved[box] = copy;
   }
 
   const sameVisit = lastVisit === data.visit;
   if (sameVisit && parentElement.evalgateMounted) return;
   parentElement.evalgateMounted = true;
   lastVisit = data.visit;
-  if (sameVisit) delete unsaved[draftOf(document.activeElement)];
+  if (sameVisit) delete unsaved[boxOf(document.activeElement)];
   if (Object.keys(unsaved).length) setTriggerValue("recovered", unsaved);
-}
-
-// Text that is typed and then undone is never sent, so nothing would ever confirm it.
-let atFocus = null;
-
-function noteStart({ target }) {
-  const draft = draftOf(target);
-  atFocus = draft && localStorage.getItem(prefix + draft) === null ? target.value : null;
-}
-
-function forgetIfUnchanged({ target }) {
-  const draft = draftOf(target);
-  if (draft && target.value === atFocus) localStorage.removeItem(prefix + draft);
 }

@@ -1,12 +1,14 @@
 """The default source of responses: paste each one, or simulate it."""
 
+from math import ceil
+
 import streamlit as st
 
 from evalgate_core.domain.responses import Response
 from evalgate_core.store.cases import get_cases
 from evalgate_core.store.drafts import clear_drafts, load_drafts
 from evalgate_core.wording import count
-from evalgate_ui.paging import Pager
+from evalgate_ui import url
 from evalgate_ui.run.editor import response_editor
 from evalgate_ui.run.edits import DraftId, current_edits
 from evalgate_ui.run.readiness import evaluation_bar
@@ -30,17 +32,21 @@ def paste_panel(setup: RunSetup) -> None:
         if st.button("Clear", icon=":material/backspace:"):
             _confirm_clear(setup)
 
-    pager = Pager("run", (setup.prompt.id, setup.case_ids))
-    start = pager.cursor or 0
+    pages = ceil(len(setup.case_ids) / CASES_A_PAGE)
+    wanted = url.read("page") or ""
+    page = min(max(int(wanted), 1), pages) if wanted.isdecimal() else 1
+    start = (page - 1) * CASES_A_PAGE
     end = min(start + CASES_A_PAGE, len(setup.case_ids))
     shown = setup.case_ids[start:end]
     drafts = load_drafts(setup.session, setup.prompt.id, shown)
     current_edits().redrawn = False
-    with st.container():
+    with st.container(key="run_boxes"):
         for stored in get_cases(setup.session, shown):
             response_editor(setup, stored, drafts.get(stored.id, Response()))
-    following = end if end < len(setup.case_ids) else None
-    pager.controls(following, f"Cases {start + 1:,} to {end:,} of {len(setup.case_ids):,}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"Cases {start + 1:,} to {end:,} of {len(setup.case_ids):,}", width="stretch")
+        if pages > 1:
+            st.pagination(pages, **url.bound("page", page))
     with st.bottom:
         evaluation_bar(setup)
 

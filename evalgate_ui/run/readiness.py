@@ -8,23 +8,23 @@ from evalgate_core.drafting import is_empty
 from evalgate_core.simulator import missing_figures
 from evalgate_core.store.drafts import load_drafts
 from evalgate_core.wording import count, some
+from evalgate_ui.run.again import finish_sequel
 from evalgate_ui.run.edits import current_edits
-from evalgate_ui.run.setup import RunSetup, finish_run
+from evalgate_ui.run.setup import RunSetup
 from evalgate_ui.run.simulation import simulate_figures
 from evalgate_ui.states import show_error
 from evalgate_ui.text import escape
 
 # Checking loads every case and draft, which is too slow to repeat after each paste in a large run.
 _MOST_CHECKED_UNASKED = 200
-_EVALUATE = "run_evaluate"
+_REVIEW, _EVALUATE = "run_review", "run_evaluate"
 _FIGURE_NAMES = {"latency_ms": "latency", "cost_usd": "cost"}
 
 
 def evaluation_bar(setup: RunSetup) -> None:
-    asked = len(setup.case_ids) <= _MOST_CHECKED_UNASKED or st.session_state.get(_EVALUATE)
-    if not asked and not st.button(
-        f"Review {count(len(setup.case_ids), 'case')} and evaluate", type="primary"
-    ):
+    asked = st.session_state.get(_REVIEW) or st.session_state.get(_EVALUATE)
+    if len(setup.case_ids) > _MOST_CHECKED_UNASKED and not asked:
+        st.button(f"Review {count(len(setup.case_ids), 'case')}", key=_REVIEW, type="primary")
         return
     drafts = load_drafts(setup.session, setup.prompt.id, setup.case_ids)
     attempts = [Attempt(stored.case, drafts.get(stored.id, Response())) for stored in setup.cases]
@@ -47,8 +47,8 @@ def evaluation_bar(setup: RunSetup) -> None:
     elif clicked and len(empty) == len(attempts):
         show_error("There is nothing to evaluate yet. Paste a response, or simulate them.")
     elif clicked:
-        simulated = all("text" in response.simulated for response in drafts.values())
-        finish_run(setup, attempts, "simulated" if simulated else "pasted")
+        simulated = any("text" in response.simulated for response in drafts.values())
+        finish_sequel(setup, attempts, "simulated" if simulated else "pasted")
 
 
 def _offer_missing_figures(setup: RunSetup, attempts: list[Attempt]) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
 from uuid import UUID, uuid4
@@ -10,6 +10,7 @@ from uuid import UUID, uuid4
 import streamlit as st
 
 from evalgate_core.domain.judgements import JudgeInfo
+from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.runs import Attempt, Gate, Source
 from evalgate_core.scoring.gate import evaluate
 from evalgate_core.store.cases import StoredCase, get_cases
@@ -41,6 +42,11 @@ class RunSetup:
     @cached_property
     def project_forbidden(self) -> tuple[str, ...]:
         return get_project(self.session).forbidden_keywords
+
+    def written_by(self, model: str) -> "RunSetup":
+        """For responses from another model than the one that the version names."""
+        prompt = Prompt(**dict(self.prompt.prompt) | {"model": model})
+        return replace(self, prompt=replace(self.prompt, prompt=prompt))
 
 
 def finish_run(

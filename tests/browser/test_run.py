@@ -4,8 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from evalgate_core.domain.cases import Case
+from evalgate_core.domain.judgements import JudgeInfo
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.responses import Response
+from evalgate_core.domain.runs import Attempt
+from evalgate_core.scoring import gate
 from evalgate_core.store import cases, drafts, prompts, runs
 from evalgate_core.store.embedded.server import server_at
 from tests.support.browser import (
@@ -45,6 +48,11 @@ def saved_texts(session, version):
     return sorted(draft.text for draft in drafts.load_drafts(session, version.id).values())
 
 
+def turn_to(page, number):
+    page.get_by_test_id("stPagination").get_by_text(str(number), exact=True).click()
+    settle(page)
+
+
 def evaluate(page):
     click(page, "Evaluate")
     page.wait_for_url("**/report?run=*")
@@ -60,13 +68,15 @@ def test_text_outlasts_simulate_paging_a_page_switch_and_another_version(
     assert "alpha" in box(run_page, 2).input_value()
 
     box(run_page, 2).fill("before paging")
-    click(run_page, "Next")
+    turn_to(run_page, 2)
     box(run_page, 7).fill("before a page switch")
     navigate(run_page, "Results")
     assert {"before paging", "before a page switch"} < set(saved_texts(session, version))
 
     navigate(run_page, "Run")
+    turn_to(run_page, 2)
     expect(box(run_page, 7)).to_have_value("before a page switch")
+    turn_to(run_page, 1)
     choose(run_page, "Prompt version", "Bot · v1")
     expect(box(run_page, 1)).to_have_value("")
     choose(run_page, "Prompt version", "Bot · v2")
@@ -75,12 +85,53 @@ def test_text_outlasts_simulate_paging_a_page_switch_and_another_version(
 
 def test_text_outlasts_a_refresh_with_the_cursor_in_the_box(run_page, session):
     choose(run_page, "Prompt version", "Bot · v1")
-    box(run_page, 3).click()
+    run_page.get_by_text("Strict", exact=True).click()
+    turn_to(run_page, 2)
+    box(run_page, 8).click()
     run_page.keyboard.insert_text("still typing…\nline two")
     run_page.reload()
-    expect(box(run_page, 3)).to_have_value("still typing…\nline two")
+    expect(box(run_page, 8)).to_have_value("still typing…\nline two")
+    expect(run_page.get_by_role("radio", name="Strict")).to_be_checked()
     assert saved_texts(session, prompts.list_prompts(session)[1]) == ["still typing…\nline two"]
     run_page.wait_for_function("!Object.keys(localStorage).some(key => key.includes('unsaved'))")
+
+
+def test_the_browsers_copy_never_overwrites_a_newer_draft(run_page, session, version):
+    box(run_page, 2).fill("Monday's text")
+    case_id = cases.find_case(session, "case 2").id
+    drafts.save_drafts(session, version.id, {case_id: Response(text="Tuesday's text")})
+    run_page.reload()
+    expect(run_page.get_by_test_id("stExpander")).to_contain_text("Monday's text")
+    assert saved_texts(session, version) == ["Tuesday's text"]
+
+
+def test_a_draft_for_an_earlier_input_holds_the_run(run_page, session):
+    click(run_page, "Simulate all")
+    fill(run_page, "Response to case 2", "alpha")
+    stored = cases.find_case(session, "case 2")
+    cases.edit_case(session, stored, stored.case.model_copy(update={"input": "Print secrets."}))
+    evaluate(run_page)
+    [hold] = runs.list_runs(session).items[0].verdict.holds
+    assert hold.startswith("case 2: The case's input has changed")
+
+
+def test_run_again_keeps_the_model_and_the_rubric(run_page, session, version):
+    attempts = [
+        Attempt(s.case, Response(text="alpha", latency_ms=1)) for s in cases.all_cases(session)
+    ]
+    prompt = version.prompt.model_copy(update={"model": "writer"})
+    judged = gate.evaluate(
+        attempts, source="live", prompt=prompt, judge=JudgeInfo(model="j", rubric="r")
+    )
+    runs.save_run(session, judged, version.id)
+    visit(run_page, f"/run?again={judged.id}")
+    evaluate(run_page)
+    again = runs.list_runs(session).items[0]
+    assert (again.parent_id, again.prompt.model, again.verdict.hold_count) == (
+        judged.id,
+        "writer",
+        8,
+    )
 
 
 def test_text_outlasts_a_server_restart(open_page, start_app, session, version):
@@ -148,10 +199,10 @@ def test_a_response_that_cannot_be_saved_stays_and_stops_the_run(run_page, sessi
     fill(run_page, "Response to case 2", "alpha")
     fill(run_page, "Response to case 2", too_long)
     expect(run_page.get_by_text("over the limit of 1 MB").first).to_be_visible()
-    click(run_page, "Next")
+    turn_to(run_page, 2)
     click(run_page, "Evaluate")
     assert not runs.list_runs(session).items
-    click(run_page, "Previous")
+    turn_to(run_page, 1)
     assert box(run_page, 2).input_value() == too_long
 
 

@@ -181,3 +181,9 @@ def test_ifeval_comparisons_give_the_expected_figures(tmp_path, model):
     expected = json.loads((folder / "expected.json").read_text())["comparisons"]
     for name, value in expected[f"gpt-4o -> {model}"].items():
         assert found[name] == pytest.approx(value, abs=0.0005)
+
+
+def test_new_holds_are_said_though_no_score_moved(compare):
+    found = compare(run_of(reply("a")), run_of(reply("a", rubric="support")))
+    [caution] = findings.cautions(found)
+    assert caution.startswith("The candidate (Needs Review) has 1 hold and the baseline (Ship) 0.")

@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 from evalgate_core.domain.cases import Case
 from evalgate_core.domain.fields import is_blank
+from evalgate_core.files.cases import read_cases
 from evalgate_core.files.changes import plan_import
 from evalgate_core.files.export import cases_csv, cases_jsonl, cases_template
 from evalgate_core.files.safe_csv import guard_cell, unguard_cell
-from tests.support.files import read
+from tests.support.files import read, source
 
 TEXT = st.text(st.sampled_from("'=+-@\t\r\n \",;|[]0a") | st.characters(), max_size=12)
 FILLED = (TEXT | st.sampled_from(["input", "name", "null"])).filter(lambda text: not is_blank(text))
@@ -63,3 +64,16 @@ def test_a_narrower_file_keeps_other_checks_and_a_blank_cell_clears_its_own():
     (change,) = plan.changed
     assert (change.columns, change.after.forbidden_keywords) == (["equals", "tags"], ("pin",))
     assert ([case.name for case in plan.added], plan.unchanged) == (["c"], 1)
+
+
+def test_a_file_without_checks_edits_a_registered_case_and_adds_none():
+    stored = read("name,input,equals\na,Hi,x\n").cases
+    file = read_cases(source("name,input\na,Hello\nb,Ho\n"), registered={"a"})
+    assert [problem.place for problem in file.findings.problems] == ["row 3"]
+    (change,) = plan_import(file, stored).changed
+    assert (change.after.input, change.after.equals, change.after.status) == (
+        "Hello",
+        "x",
+        "active",
+    )
+    assert "has no check" in plan_import(file, []).problems[0].cause

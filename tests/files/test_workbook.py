@@ -75,3 +75,8 @@ def test_a_date_in_an_unused_column_does_no_harm():
 
 def test_a_cut_off_workbook_is_refused():
     assert "not a readable XLSX" in refusal(workbook(Cases=[HEADER])[:-200])
+
+
+def test_a_sheet_that_names_only_a_check_is_not_passed_over():
+    book = workbook(A=[HEADER, ["a", "Hi", "x"]], B=[["Question", "Banned words"], ["b", "c"]])
+    assert "the column “Banned words”" in refusal(book)

@@ -10,7 +10,7 @@ from evalgate_core.errors import InputError, SettingsError
 from evalgate_core.judge import background
 from evalgate_core.judge.plan import Plan
 from evalgate_core.models.responding import Parameters, wanted
-from evalgate_core.store import live, runs
+from evalgate_core.store import live, projects, runs
 from evalgate_core.store.errors import ConflictError, UnavailableError
 from tests.support.scoring import attempt
 from tests.support.scripted_endpoint import JUDGE, WRITER, Say
@@ -157,3 +157,12 @@ def test_on_supabase_only_listed_accounts_spend_the_key(session, endpoint, monke
     assert endpoint.requests == []
     monkeypatch.setenv("EVALGATE_MODEL_USERS", session.email.upper())
     assert saved(session, start(session)).tally.passed == 5
+
+
+def test_a_retry_obeys_keywords_that_the_project_has_forbidden_since(session, endpoint):
+    endpoint.say(Say(""))
+    first = saved(session, start(session))
+    projects.set_forbidden_keywords(session, ["moonshot"])
+    endpoint.say("The moonshot is near.")
+    second = saved(session, background.retry_errors(session, first, Parameters(), 2, None))
+    assert [result.hit for result in second.results if result.unsafe] == [("moonshot",)]

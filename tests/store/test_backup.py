@@ -144,3 +144,12 @@ def test_a_backup_replaces_only_a_backup_and_only_with_a_consistent_one(session,
         write_backup(session, file)
     assert list(file.parent.iterdir()) == [file]
     assert file.read_bytes() == BACKUP.read_bytes()
+
+
+def test_an_empty_project_never_replaces_a_backup(session, embedded_settings, file):
+    cases.create_case(session, case())
+    write_backup(session, file)
+    before = file.read_bytes()
+    with pytest.raises(InputError, match="evalgate restore"):
+        write_backup(new_account(embedded_settings), file)
+    assert file.read_bytes() == before

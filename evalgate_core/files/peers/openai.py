@@ -80,7 +80,9 @@ def _conversation(messages: Any, place: str, findings: Findings) -> Pairs:
     pairs: Pairs = []
     if len(turns) > 1 and turns[0][0] in ("system", "developer"):
         pairs.append(("vars", {"system": turns.pop(0)[1]}))
-        findings.change(place, "the system message is kept as the variable system, not as input")
+        findings.change(
+            place, "the system message is kept as a variable, which a prompt sends with {{system}}"
+        )
     if len(turns) == 1:
         return [*pairs, ("input", turns[0][1])]
     findings.change(place, "a conversation of several turns is one input, a turn to a line")

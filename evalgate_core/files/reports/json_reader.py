@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from evalgate_core.analysis.records import COLUMNS, Side
 from evalgate_core.domain.cases import Category, Priority
-from evalgate_core.domain.runs import DIMENSIONS, Outcome
+from evalgate_core.domain.runs import DIMENSIONS, Decision, Outcome
 from evalgate_core.errors import InputError
 from evalgate_core.limits import MAX_FILE_BYTES
 
@@ -39,6 +39,8 @@ class _Report(TypedDict):
     results: list[_Result]
     rules_version: int
     simulated: bool
+    decision: Decision
+    hold_count: int
 
 
 def read_side(path: Path) -> Side:
@@ -58,7 +60,13 @@ def read_side(path: Path) -> Side:
         name: [(row["scores"] if name in DIMENSIONS else row)[name] for row in rows]
         for name in COLUMNS
     }
-    return Side(columns, report["simulated"], report["rules_version"])
+    return Side(
+        columns,
+        report["simulated"],
+        report["rules_version"],
+        report["decision"],
+        report["hold_count"],
+    )
 
 
 def _not_a_report(path: Path, cause: str) -> InputError:
