@@ -12,6 +12,7 @@ from evalgate_core.spec_agent.checks.requirements import has_provenance
 from evalgate_core.spec_agent.files import recordings
 from evalgate_core.spec_agent.golden import Outcome, golden_case, outcome
 from evalgate_core.spec_agent.narration import failure_sentence
+from evalgate_core.spec_agent.scorecard import Scorecard
 from evalgate_core.spec_agent.trace import Revision, Setup, Trace
 
 
@@ -85,7 +86,7 @@ def id_of(traces: Sequence[Trace]) -> UUID:
 
 def _measured(trace: Trace, delivered: Revision) -> Measured:
     case = golden_case(trace.case or "")
-    cards = [each.scorecard for each in trace.revisions]
+    cards = [s.output for s in trace.steps if s.model and isinstance(s.output, Scorecard)]
     fabricated, quotes = count_fabricated([c.judgement for c in cards] + trace.outputs(Judgement))
     spans = [ambiguity.span for card in cards for ambiguity in card.ambiguities]
     return Measured(

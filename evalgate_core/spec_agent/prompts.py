@@ -55,6 +55,8 @@ REPAIR = """\
 That draft has the defects below. Write it again in full with every defect mended, and keep the \
 rest as it is."""
 
+REWRITE = "Your last draft had the defects below. Write a new one that has none of them."
+
 AMBIGUITIES = "blocking ambiguities, where an engineer could not build without asking a question."
 
 
@@ -68,6 +70,7 @@ def all_prompts() -> str:
         "Stories": STORIES,
         "Prototype": PROTOTYPE,
         "Repair": REPAIR,
+        "Rewrite": REWRITE,
         "Ambiguities": AMBIGUITIES,
     }
     return "\n\n".join(f"# {name}\n{text}" for name, text in prompts.items())

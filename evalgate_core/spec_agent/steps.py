@@ -1,6 +1,7 @@
 """The work of each step. Each reads the trace so far, and returns its output and what it used."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from evalgate_core.domain.fields import is_blank
@@ -69,12 +70,24 @@ class Agent:
     def _write(self, trace: Trace, part: Part) -> Done:
         if kept := writing.still_good(trace, part):
             return Done(kept)
-        shape, messages = writing.TASKS[part].shape, writing.part_messages(trace, part)
-        return Done(*ask_for(shape, self.endpoint, trace.setup.writer_model, messages))
+        ask = partial(ask_for, writing.TASKS[part].shape, self.endpoint, trace.setup.writer_model)
+        written, usage = ask(writing.part_messages(trace, part))
+        if not writing.is_echo(trace, part, written):
+            return Done(written, usage)
+        # A small model copies any draft that it is shown, so it gets one try without it.
+        try:
+            rewritten, more = ask(writing.part_messages(trace, part, with_draft=False))
+        except ModelError as error:
+            error.usage += usage
+            raise
+        return Done(rewritten, usage + more)
 
     def _evaluate(self, trace: Trace) -> Done:
         spec = trace.spec(trace.revision)
         assert spec, "the graph evaluates only after all four parts are written"
+        for earlier in trace.revisions:
+            if earlier.spec == spec:
+                return Done(earlier.scorecard)  # Judging it again would pass noise off as lift.
         judged = self._judge(trace, spec)
         card = Scorecard(
             checks=run_checks(spec),

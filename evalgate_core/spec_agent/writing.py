@@ -33,12 +33,13 @@ def answer_messages(trace: Trace) -> list[Message]:
     return _chat(prompts.ANSWER, _interview(trace), notes)
 
 
-def part_messages(trace: Trace, part: Part) -> list[Message]:
-    """A repair is also shown its last draft, and what is wrong with that."""
+def part_messages(trace: Trace, part: Part, *, with_draft: bool = True) -> list[Message]:
+    """A repair is also told what is wrong with its last draft."""
     blocks = [_interview(trace), _sources(trace, part, trace.revision), TASKS[part].prompt]
     if (draft := _last_draft(trace, part)) and (defects := _defects(trace, part)):
         listed = "\n".join(f"- {defect}" for defect in defects)
-        blocks += [f"Your last draft:\n{draft.model_dump_json()}", f"{prompts.REPAIR}\n{listed}"]
+        repair = f"Your last draft:\n{draft.model_dump_json()}\n\n{prompts.REPAIR}"
+        blocks.append(f"{repair if with_draft else prompts.REWRITE}\n{listed}")
     return _chat(prompts.SYSTEM, *blocks)
 
 
@@ -51,6 +52,11 @@ def still_good(trace: Trace, part: Part) -> Written | None:
     if _defects(trace, part) or _sources(trace, part, now) != _sources(trace, part, now - 1):
         return None
     return _last_draft(trace, part)
+
+
+def is_echo(trace: Trace, part: Part, written: Written) -> bool:
+    """Whether a repair gave back the very draft that it was to mend."""
+    return bool(_defects(trace, part)) and written == _last_draft(trace, part)
 
 
 def _sources(trace: Trace, part: Part, revision: int) -> str:

@@ -110,6 +110,19 @@ def test_with_equal_defects_the_higher_score_is_delivered(endpoint, scores, deli
     assert (trace.delivered.number, trace.lift) == (delivered, lift)
 
 
+def test_a_repair_that_echoes_its_draft_is_asked_again_without_it(endpoint):
+    echoing, mending = script(WRONG_COPY, WRONG_COPY), script(WRONG_COPY)
+    endpoint.script = lambda r: (echoing if "Reserve" in r.user else mending)(r)
+    assert run(endpoint).delivered.spec == spec()
+    assert "no screen says “Book walk”" in asked(endpoint, "Prototype")[2]
+
+
+def test_an_unchanged_revision_is_not_judged_again_so_noise_is_no_lift(endpoint):
+    endpoint.script = script(WRONG_COPY, WRONG_COPY, scores=(2, 5))
+    trace = run(endpoint)
+    assert (trace.delivered.number, trace.lift, len(asked(endpoint, "Ratings"))) == (0, 0, 3)
+
+
 def test_repair_stops_at_the_limit_of_revisions(endpoint):
     endpoint.script = script(WRONG_COPY, WRONG_COPY)
     trace = run(endpoint, new_trace(max_revisions=4))
