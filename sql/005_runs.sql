@@ -150,6 +150,15 @@ begin
     return 'true';
 end $$;
 
+-- What Audit says of a run, when it is decided and when it is deleted.
+create function evalgate.run_details(run evalgate.runs) returns jsonb
+language sql immutable set search_path = evalgate as $$
+    select jsonb_build_object(
+        'decision', run.decision, 'average', run.average, 'gate', run.gate, 'source', run.source,
+        'cases', run.case_count, 'active_cases', run.summary::json -> 'active_cases',
+        'simulated', run.simulated)
+$$;
+
 create function public.finish_run(target uuid) returns json
 language plpgsql set search_path = evalgate set plan_cache_mode = force_custom_plan as $$
 declare
@@ -176,10 +185,7 @@ begin
     update runs set finished = true, prompt_id = version.id
     where project_id = project and id = target;
     perform log_event('run', 'decided', target, prompt_title(run.prompt_name, run.prompt_label),
-        jsonb_build_object(
-            'decision', run.decision, 'average', run.average, 'cases', run.case_count,
-            'gate', run.gate, 'source', run.source, 'simulated', run.simulated,
-            'active_cases', run.summary::json -> 'active_cases'));
+        run_details(run));
     return 'true';
 end $$;
 
@@ -222,13 +228,15 @@ declare
     project uuid := lock_project();
     deleted uuid[];
     titles text[];
+    details jsonb[];
 begin
     with done as (
         delete from runs where project_id = project and id = any(ids) and finished
-        returning id, prompt_name, prompt_label
-    ) select array_agg(id), array_agg(prompt_title(prompt_name, prompt_label))
-    into deleted, titles from done;
-    return to_json(log_bulk_event('run', 'deleted', deleted, titles));
+        returning id, prompt_name, prompt_label, run_details(runs) as about
+    ) select array_agg(id), array_agg(prompt_title(prompt_name, prompt_label)), array_agg(about)
+    into deleted, titles, details from done;
+    return to_json(log_bulk_event('run', 'deleted', deleted, titles,
+        case when cardinality(deleted) = 1 then details[1] else '{}' end));
 end $$;
 
 create function public.count_demo_rows() returns json

@@ -70,7 +70,7 @@ def test_errors_are_retried_and_the_run_is_judged(start_app, open_page, session,
     click(page, "Retry 1 error")
     expect(field(page, "Temperature")).to_have_value("0.20")
     press(page, "Call the model")
-    expect(page.get_by_text("This run retried or judged")).to_be_visible()
+    expect(page.get_by_text("This run follows from")).to_be_visible()
     settle(page)
     assert len(endpoint.requests) == 4
 

@@ -49,7 +49,7 @@ def saved_texts(session, version):
 
 
 def turn_to(page, number):
-    page.get_by_test_id("stPagination").get_by_text(str(number), exact=True).click()
+    page.get_by_role("button", name=f"Page {number}", exact=True).click()
     settle(page)
 
 

@@ -132,6 +132,7 @@ def test_a_backup_replaces_only_a_backup_and_only_with_a_consistent_one(session,
     with pytest.raises(InputError, match="is not a backup"):
         write_backup(session, file)
     shutil.copy(BACKUP, file)
+    cases.create_case(session, case())
     send, names = session._send, map(str, count())
 
     def keep_editing(function, arguments):

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from evalgate_core.errors import InputError
-from evalgate_core.store import cases, projects, prompts, runs
+from evalgate_core.store import audit, cases, projects, prompts, runs
 from evalgate_core.store import session as sessions
 from evalgate_core.store.errors import NotFoundError
 from tests.store.examples import AWKWARD, PROMPT, case, events, many_cases, run_of, save_unfinished
@@ -116,6 +116,7 @@ def test_runs_list_by_their_own_time_and_delete_whole(any_session):
     assert [run.created_at.day for run in first.items + second.items] == [3, 2, 1]
     assert runs.delete_runs(any_session, [made[0].id]) == 1
     assert events(any_session)[-1] == ("run", "deleted", "Support · v1")
+    assert audit.list_events(any_session).items[0].details["decision"] == made[0].verdict.decision
     with pytest.raises(NotFoundError):
         runs.get_run(any_session, made[0].id)
 
