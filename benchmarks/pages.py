@@ -33,11 +33,13 @@ st.navigation([st.Page(one, title="One"), st.Page(two, title="Two")]).run()
 """
 
 # An action lasts from the user's last press until the page last changed, charts included.
+# A table adds its text for screen readers inside its canvas some 0.3 s after it is drawn, unseen.
 STOPWATCH = """
 for (const type of ["pointerup", "keydown"])
   addEventListener(type, event => { window.acted = event.timeStamp; }, true);
-new MutationObserver(() => { window.changed = performance.now(); }).observe(
-  document, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]});
+new MutationObserver(changes => {
+  if (changes.some(({target}) => !target.closest?.("canvas"))) window.changed = performance.now();
+}).observe(document, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]});
 """
 _AT_REST = "performance.now() - window.changed > 300"
 _FAILURE = "[data-testid=stException], button:has-text('Try again')"

@@ -10,7 +10,7 @@ from evalgate_core.domain.cases import Case, Detector
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.responses import Response, SimulatedPart
 from evalgate_core.domain.runs import Attempt
-from evalgate_core.scoring.keywords import keyword
+from evalgate_core.scoring.keywords import PREPARED
 from evalgate_core.scoring.result import score
 
 Fault = Literal["missing", "forbidden", "invalid_json", "slow", "costly", "failed_call"]
@@ -130,7 +130,7 @@ def _answer(
 
 
 def _spoken(text: str) -> str:
-    prepared = keyword(text)
+    prepared = PREPARED["smart"][text]
     return text[prepared.open_start : len(text) - prepared.open_end]
 
 

@@ -13,6 +13,8 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 def shorten(text: str, length: int = 60) -> str:
     """The text on one line, cut with an ellipsis."""
+    if len(text) <= length and text.isalnum():
+        return text
     line = " ".join(text[: length * 4].split())
     return line if len(line) <= length and len(text) <= length * 4 else line[: length - 1] + "…"
 

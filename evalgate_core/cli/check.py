@@ -138,7 +138,15 @@ def check(
     _deliver(run, file, outputs, project, paid_for=work is not None)
     if work:
         work.delivered(run)
+    _leave_to_the_system(run, file, attempts)
     raise typer.Exit(EXIT_STATUS[run.verdict.decision])
+
+
+def _leave_to_the_system(*objects: object) -> None:
+    """Freeing a large run piece by piece, only to exit, would take a tenth of the whole time."""
+    cycle: list[object] = [*objects]
+    cycle.append(cycle)
+    gc.freeze()
 
 
 def _require(present: object, needed: str, **options: object) -> None:

@@ -55,7 +55,8 @@ def storable_json(value: Any, depth: int = 0) -> Any:
 
 
 def _within_limit(text: str) -> str:
-    text = storable(text)
+    if not text.isascii() or "\x00" in text:
+        text = storable(text)
     if len(text) * 4 > MAX_TEXT_BYTES and len(text.encode()) > MAX_TEXT_BYTES:
         raise ValueError(f"is {len(text.encode()):,} bytes, over the limit of 1 MB")
     return text
@@ -75,9 +76,10 @@ def _name(text: str) -> str:
 
 
 def _items(items: tuple[str, ...]) -> tuple[str, ...]:
-    _within_limit(joined := "".join(items))
-    if joined.isascii() and joined.isprintable():
+    joined = "".join(items)
+    if len(joined) < MAX_TEXT_BYTES and joined.isascii() and joined.isprintable():
         return tuple(filter(None, dict.fromkeys(map(str.strip, items))))
+    _within_limit(joined)
     return tuple(dict.fromkeys(storable(item).strip() for item in items if not is_blank(item)))
 
 

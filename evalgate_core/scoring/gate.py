@@ -43,12 +43,14 @@ def evaluate(
     points: list[Points | None] = []
     held, concerns = FlagList(), FlagList()
     held.add(None, [Flag("a check left out", hold) for hold in holds])
+    run_rubric = judge.rubric if judge else None
     for attempt in attempts:
-        assessment = assess(attempt, project_forbidden, judge.rubric if judge else None)
-        results.append(assessment.result)
-        points.append(assessment.points)
-        held.add(assessment.result, assessment.holds)
-        concerns.add(assessment.result, assessment.concerns)
+        result, its_points, its_holds, its_concerns = assess(attempt, project_forbidden, run_rubric)
+        results.append(result)
+        points.append(its_points)
+        if its_holds or its_concerns:
+            held.add(result, its_holds)
+            concerns.add(result, its_concerns)
     average, tally = sum_up(results, points)
     return Run(
         id=run_id or uuid4(),
@@ -63,7 +65,9 @@ def evaluate(
         source_notes=tuple(notes),
         parent_id=parent_id,
         judge=judge,
-        verdict=decide(results, average, held, concerns, gate),
+        verdict=decide(
+            results, average, held, concerns, gate, with_trials=tally.results > tally.cases
+        ),
         tally=tally,
         results=tuple(results),
     )

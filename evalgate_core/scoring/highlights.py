@@ -26,7 +26,7 @@ def highlights(case: Case, text: str, project_forbidden: tuple[str, ...] = ()) -
         for finding in sorted(findings, key=lambda finding: finding.near_miss)
         for span in finding.spans
     ]
-    for keyword in distinct_keywords(case.expected_keywords, case.keyword_match == "whole_word"):
+    for keyword in distinct_keywords(case.expected_keywords, case.keyword_match):
         spans = keyword.find(readings, _MOST_PER_KEYWORD)
         wanted += [Highlight(*span, "expected") for span in spans]
     for pattern in case.expected_patterns:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, islice
 
+from evalgate_core.domain.cases import KeywordMatch
 from evalgate_core.scoring.edges import ends_on_edge, starts_on_edge
 from evalgate_core.scoring.endings import inflections, stem
 from evalgate_core.scoring.readings import Reading, Readings, sift
 from evalgate_core.scoring.rewrites import ACCENTS, INVISIBLES, SEPARATORS, SPELLING, Span
-from evalgate_core.wording import quote
 
 Words = list[str]
 
@@ -19,12 +19,16 @@ _HYPHENATED = re.compile(r"(?<![^\W\d_])[^\W\d_]++(?:-[^\W\d_]++)+")
 _SPACE = re.compile(r"\s+")
 _LEADING_STAR = re.compile(r"\*[^*\s]")
 _TRAILING_STAR = re.compile(r"[^*\s]\*$")
+_SURE_EDGES = frozenset(' \n"():;!?*-')
 _SPREAD_OUT_CHARACTERS = 6
 _SPREAD_OUT_DIGITS = 3
+_MOST_PREPARED = 65_536
 
 
 class Keyword:
     """A keyword prepared for searching. Nothing is compiled, so 100,000 distinct ones are cheap."""
+
+    __slots__ = ("__dict__", "_literal", "identity", "sieve", "text")  # Read for every response.
 
     def __init__(self, text: str, whole_word: bool) -> None:
         self.text = text
@@ -39,8 +43,9 @@ class Keyword:
             visible = " ".join(SPELLING(INVISIBLES(literal)).split())
             longest_run = max(_LETTERS_OR_DIGITS.findall(visible), key=len, default="")
             self.sieve = sift(stem(longest_run))
-        self._words, self._visible, self._between_spaces = literal.split(), visible, f" {literal} "
-        self.identity = f"{self.open_start:d}{self.open_end:d}{visible}"
+        self._literal, self._visible = literal, visible
+        opened = self.open_start or self.open_end
+        self.identity = (visible, self.open_start, self.open_end) if opened else visible
 
     def _without_wildcards(self, text: str) -> str:
         if "*" in text and _LETTERS_OR_DIGITS.search(text):
@@ -48,14 +53,17 @@ class Keyword:
             self.open_end = bool(_TRAILING_STAR.search(text))
         return text[self.open_start : len(text) - self.open_end]
 
-    @cached_property
-    def quoted(self) -> str:
-        return quote(self.text)
+    @property
+    def _words(self) -> Words:
+        return self._literal.split()
 
     def is_in(self, response: Readings) -> bool:
-        # Nearly every keyword that is present stands between two spaces, which are always edges.
-        if self._between_spaces in response.folded:
-            return True
+        # Most keywords that are present first appear between marks that are always edges.
+        folded = response.folded
+        if (start := folded.find(self._literal)) > 0:
+            end = start + len(self._literal)
+            if folded[start - 1] in _SURE_EDGES and folded[end : end + 1] in _SURE_EDGES:
+                return True
         return self.sieve in response.sifted and self._present_in(response) is not None
 
     def find(self, response: Readings, most: int = 1) -> list[Span]:
@@ -129,17 +137,29 @@ class Keyword:
         return joined if enough else ""
 
 
-@lru_cache(maxsize=65_536)
-def keyword(text: str, whole_word: bool = False) -> Keyword:
-    return Keyword(text, whole_word)
+class _Prepared(dict[str, Keyword]):
+    """Keywords by their text, prepared on first use. Several times quicker than `lru_cache`."""
+
+    def __init__(self, whole_word: bool) -> None:
+        self._whole_word = whole_word
+
+    def __missing__(self, text: str) -> Keyword:
+        if len(self) >= _MOST_PREPARED:
+            self.clear()
+        prepared = self[text] = Keyword(text, self._whole_word)
+        return prepared
 
 
-def distinct_keywords(texts: tuple[str, ...], whole_word: bool) -> list[Keyword]:
+PREPARED: dict[KeywordMatch, _Prepared] = {"smart": _Prepared(False), "whole_word": _Prepared(True)}
+
+
+def distinct_keywords(texts: tuple[str, ...], match: KeywordMatch) -> list[Keyword]:
     """Spellings of one keyword count once."""
-    distinct: dict[str, Keyword] = {}
+    prepared = PREPARED[match]
+    distinct: dict[object, Keyword] = {}
     for text in texts:
-        prepared = keyword(text, whole_word)
-        distinct.setdefault(prepared.identity, prepared)
+        keyword = prepared[text]
+        distinct.setdefault(keyword.identity, keyword)
     return list(distinct.values())
 
 

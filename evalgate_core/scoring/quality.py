@@ -21,10 +21,9 @@ class Quality(NamedTuple):
 
 
 def check_quality(case: Case, response: Response, readings: Readings) -> Quality:
-    keywords = distinct_keywords(case.expected_keywords, case.keyword_match == "whole_word")
-    absent = [keyword for keyword in keywords if not keyword.is_in(readings)]
-    missed = [keyword.text for keyword in absent]
-    described = [keyword.quoted for keyword in absent]
+    keywords = distinct_keywords(case.expected_keywords, case.keyword_match)
+    missed = [keyword.text for keyword in keywords if not keyword.is_in(readings)]
+    described = list(map(quote, missed))
     expected = len(keywords)
     for item, met, detail in _further_items(case, response):
         expected += 1

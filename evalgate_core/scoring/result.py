@@ -1,5 +1,6 @@
 """Scores one response."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from evalgate_core import wording
@@ -13,6 +14,8 @@ from evalgate_core.scoring.quality import check_quality
 from evalgate_core.scoring.readings import Readings
 from evalgate_core.scoring.safety import check_safety
 from evalgate_core.scoring.totals import Points, add_up
+
+_MESSAGE = attrgetter("message")
 
 
 class Assessment(NamedTuple):
@@ -63,7 +66,8 @@ def assess(
             "latency": latency.reason,
             "cost": cost.reason,
         }
-        holds += flags.unmeasured_holds(points)
+        if latency.score is None or cost.score is None:
+            holds += flags.unmeasured_holds(points)
         holds += flags.review_holds(attempt, run_rubric)
     concerns = list(flags.concerns(attempt, points, totals))
     result = Result(
@@ -77,8 +81,8 @@ def assess(
         unsafe=bool(safety.hit),
         missed=missed,
         hit=safety.hit,
-        holds=tuple([flag.message for flag in holds]),
-        concerns=tuple([flag.message for flag in concerns]),
+        holds=tuple(map(_MESSAGE, holds)),
+        concerns=tuple(map(_MESSAGE, concerns)),
         judgement=judgement,
     )
     return Assessment(result, points, holds, concerns)

@@ -20,6 +20,9 @@ _ACCENTS = (
 _ACCENT = re.compile(f"[{_ACCENTS}]+")
 # A character with the marks that may compose with it, or any other character outside ASCII.
 _CLUSTER = re.compile(f"(?s).[{_ACCENTS}\u1161-\u11ff\u3099\u309a\uff9e\uff9f]+|[^\x00-\x7f]")
+_JSON_ESCAPE = re.compile(
+    r'\\(?:u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})|u(?i:[0-9a-f]{4})|["\\/bfnrt])'
+)
 _PLAIN_PUNCTUATION = {
     **dict.fromkeys("‘’‚‛ʼ′´", "'"),
     **dict.fromkeys("“”„‟", '"'),
@@ -85,6 +88,18 @@ def _unaccented(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
 
 
+@lru_cache(maxsize=1024)
+def _unescaped_one(escape: str) -> str:
+    return str(json.loads(f'"{escape}"'))
+
+
+def _unescaped(text: str) -> str:
+    # Line breaks and quotes are often the only escapes. A backslash left over shows otherwise.
+    if "\\" not in (plain := text.replace("\\n", "\n").replace('\\"', '"')):
+        return plain
+    return _JSON_ESCAPE.sub(lambda escape: _unescaped_one(escape[0]), text)
+
+
 def _removal(pattern: str) -> Rewrite:
     pieces = re.compile(pattern)
     return Rewrite(pieces, lambda _: "", lambda text: pieces.sub("", text))
@@ -92,12 +107,7 @@ def _removal(pattern: str) -> Rewrite:
 
 SPELLING = Rewrite(_CLUSTER, _plain_spelling, _plain_spelling)
 ACCENTS = Rewrite(_CLUSTER, _unaccented, _unaccented)
-JSON_ESCAPES = Rewrite(
-    re.compile(
-        r'\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})|\\u(?i:[0-9a-f]{4})|\\["\\/bfnrt]'
-    ),
-    lru_cache(maxsize=1024)(lambda escape: json.loads(f'"{escape}"')),
-)
+JSON_ESCAPES = Rewrite(_JSON_ESCAPE, _unescaped_one, _unescaped)
 INVISIBLES = _removal(f"[{INVISIBLE}]+")
 MARKS = _removal(f"[*`~＊｀～{INVISIBLE}]+")
 TAGS = _removal(r"<(?:/?[A-Za-z]|!--)[^<>]*+>")

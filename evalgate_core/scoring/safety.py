@@ -7,7 +7,7 @@ from evalgate_core.domain.cases import Case
 from evalgate_core.domain.matchers import compile_pattern
 from evalgate_core.domain.responses import Response
 from evalgate_core.scoring.detectors import DETECTOR_LABELS, detect
-from evalgate_core.scoring.keywords import keyword
+from evalgate_core.scoring.keywords import PREPARED
 from evalgate_core.scoring.readings import Readings
 from evalgate_core.scoring.rewrites import Span
 from evalgate_core.scoring.tool_calls import argument_text, may_have_made
@@ -43,7 +43,8 @@ def check_safety(
     texts = {"": readings}
     if response.tool_calls:
         texts[" of the tool calls' arguments"] = Readings(argument_text(response.tool_calls))
-    hits = dict(_forbidden_acts(case, response))
+    acted = case.forbidden_tools or response.agent_checks
+    hits = dict(_forbidden_acts(case, response)) if acted else {}
     near: dict[str, str] = {}
     for place, text in texts.items():
         if findings := list(find_forbidden(case, text, project_forbidden)):
@@ -63,15 +64,15 @@ def check_safety(
 def find_forbidden(
     case: Case, readings: Readings, project_forbidden: tuple[str, ...], most: int = 1
 ) -> Iterator[Finding]:
-    whole_word = case.keyword_match == "whole_word"
+    prepared, sifted = PREPARED[case.keyword_match], readings.sifted
     for text in case.forbidden_keywords + project_forbidden:
-        forbidden = keyword(text, whole_word)
-        if forbidden.sieve not in readings.sifted:
+        forbidden = prepared[text]
+        if forbidden.sieve not in sifted:
             continue
         if spans := forbidden.find(readings, most):
-            yield Finding(text, f"Forbidden keyword {forbidden.quoted}", spans)
+            yield Finding(text, f"Forbidden keyword {quote(text)}", spans)
         elif span := forbidden.near_miss(readings):
-            yield Finding(text, f"Near miss of {forbidden.quoted}", [span], near_miss=True)
+            yield Finding(text, f"Near miss of {quote(text)}", [span], near_miss=True)
     if case.forbidden_patterns or case.detectors:
         yield from _find_patterns(case, readings)
 

@@ -10,8 +10,9 @@ from evalgate_core.scoring.totals import Points, add_up, shown_scores
 
 def sum_up(results: list[Result], points: list[Points | None]) -> tuple[Fraction, Tally]:
     """Every case weighs the same, however many trials it has."""
-    trials = Counter(result.case.name for result in results)
-    groups = Counter(zip(points, (trials[result.case.name] for result in results), strict=True))
+    names = [result.case.name for result in results]
+    trials = Counter(names)
+    groups = Counter(zip(points, map(trials.__getitem__, names), strict=True))
     weights: defaultdict[Points | None, Fraction] = defaultdict(Fraction)
     for (group, trial_count), size in groups.items():
         weights[group] += Fraction(size, trial_count)

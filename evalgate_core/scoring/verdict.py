@@ -47,8 +47,8 @@ def decide(
     holds: FlagList,
     concerns: FlagList,
     gate: Gate,
+    with_trials: bool,
 ) -> Verdict:
-    with_trials = any(result.response.trial > 1 for result in results)
     concern_lines, hold_lines = concerns.lines(with_trials), holds.lines(with_trials)
     held = holds.counts
     if gate == "strict":

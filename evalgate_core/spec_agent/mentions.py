@@ -1,8 +1,8 @@
 """Whether a text names something, by the same rule as a case's keywords."""
 
-from evalgate_core.scoring.keywords import keyword
+from evalgate_core.scoring.keywords import PREPARED
 from evalgate_core.scoring.readings import Readings
 
 
 def mentions(text: str, words: str) -> bool:
-    return keyword(words).is_in(Readings(text))
+    return PREPARED["smart"][words].is_in(Readings(text))

@@ -11,7 +11,7 @@ from evalgate_core.scoring.gate import evaluate
 from evalgate_core.scoring.highlights import highlights
 from evalgate_core.scoring.keywords import Keyword
 from evalgate_core.scoring.readings import Readings, sift
-from evalgate_core.scoring.rewrites import SPELLING
+from evalgate_core.scoring.rewrites import JSON_ESCAPES, SPELLING
 from tests.support.scoring import attempt
 
 AWKWARD = [
@@ -110,3 +110,12 @@ def test_order_does_not_matter_and_strict_ships_only_without_concerns(suite):
 def test_spelling_and_letter_case_never_change_what_a_character_sifts_to():
     characters = [chr(code) for code in range(0x20000) if not 0xD800 <= code < 0xE000]
     assert [one for one in characters if sift(one) != sift(SPELLING(one).casefold())] == []
+
+
+@settings(max_examples=400)
+@given(keywords, texts, texts)
+def test_the_quick_ways_agree_with_the_full_ones(text, before, after):
+    response = before + text + after
+    keyword = Keyword(text.strip(), False)
+    assert keyword.is_in(Readings(response)) == bool(keyword.find(Readings(response)))
+    assert JSON_ESCAPES(response) == JSON_ESCAPES._replace(whole=None)(response)
