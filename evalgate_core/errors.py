@@ -21,11 +21,14 @@ def explain(error: ValidationError) -> str:
     """Every problem that validation found, as one line that names each field and bad value."""
     problems = []
     for problem in error.errors(include_url=False):
-        field = ".".join(part for part in problem["loc"] if isinstance(part, str))
+        steps = (f".{at}" if isinstance(at, str) else f" (item {at + 1})" for at in problem["loc"])
+        field = "".join(steps).lstrip(". ")
         if problem["type"] == "value_error":
             cause = str(problem["ctx"]["error"])
         elif problem["type"] == "missing":
             cause = "is required"
+        elif problem["type"] == "extra_forbidden":
+            cause = "is not a known field"
         else:
             cause = f"{problem['msg']}, not {repr(problem['input'])[:_LONGEST_QUOTED_VALUE]}"
         problems.append(f"{field}: {cause}" if field else cause)

@@ -124,6 +124,8 @@ def check(
         attempts = work.run(retry_errors=retry_errors)
         judge = work.job.judge_info(session)
 
+    if project:
+        project.begin_saving(file.cases)
     run = evaluate(
         attempts,
         source="live" if live else "uploaded",
@@ -135,7 +137,7 @@ def check(
         holds=_left_out_holds(file.findings),
         notes=[*file.findings.report_notes, *notes, *(project.notes if project else ())],
     )
-    _deliver(run, file, outputs, project, paid_for=work is not None)
+    _deliver(run, outputs, project, paid_for=work is not None)
     if work:
         work.delivered(run)
     _leave_to_the_system(run, file, attempts)
@@ -212,14 +214,12 @@ def _left_out_holds(findings: Findings) -> list[str]:
     ]
 
 
-def _deliver(
-    run: Run, file: CaseFile, outputs: Outputs, project: "SavingProject | None", paid_for: bool
-) -> None:
+def _deliver(run: Run, outputs: Outputs, project: "SavingProject | None", paid_for: bool) -> None:
     """Does all that can be done. Any failure exits 2, so that it is not mistaken for a decision."""
     failures = write_reports(run, outputs)
     if project:
         try:
-            project.save(run, file.cases)
+            project.save(run)
         except (EvalGateError, OSError) as error:
             failures.append(f"The run was not saved. {error}")
     if failures and paid_for:

@@ -1,13 +1,14 @@
 """The account's project, as `check --save` uses it."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from evalgate_core.cli.accounts import command_session
 from evalgate_core.cli.terminal import say
 from evalgate_core.domain.cases import Case
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.runs import Run
-from evalgate_core.store.cases import ACTIVE_CASES, case_names, get_cases
+from evalgate_core.store.cases import ACTIVE_CASES, add_new_cases, case_names, redefined_cases
 from evalgate_core.store.projects import get_project
 from evalgate_core.store.prompts import require_usable
 from evalgate_core.store.runs import save_checked_run
@@ -23,12 +24,8 @@ class SavingProject:
         self.forbidden = get_project(self.session).forbidden_keywords
         registered = case_names(self.session, ACTIVE_CASES)
         in_file = {case.name: case for case in active}
-        shared = (case_id for case_id, name in registered.items() if name in in_file)
-        differing = [
-            quote(case.name)
-            for case in (row.case for row in get_cases(self.session, shared))
-            if case != in_file[case.name] and case.fingerprint() != in_file[case.name].fingerprint()
-        ]
+        shared = {key: in_file[name] for key, name in registered.items() if name in in_file}
+        differing = list(map(quote, redefined_cases(self.session, shared)))
         self.active_cases = len(in_file.keys() | registered.values())
         self.notes = []
         if differing:
@@ -38,6 +35,11 @@ class SavingProject:
             )
             say(self.notes[0])
 
-    def save(self, run: Run, cases: Sequence[Case]) -> None:
-        save_checked_run(self.session, run, cases)
+    def begin_saving(self, cases: Sequence[Case]) -> None:
+        """The database stores the new cases while this process scores them."""
+        self._adding = ThreadPoolExecutor(1).submit(add_new_cases, self.session, cases)
+
+    def save(self, run: Run) -> None:
+        self._adding.result()
+        save_checked_run(self.session, run, cases=())
         say(f"Saved. In the app, its report is at /report?run={run.id}")

@@ -28,8 +28,9 @@ def closing(trace: Trace, json: str | None, export: Path | None) -> None:
     if not delivered:
         return
     if export:
-        write(export / "prd.md", exports.prd_markdown(delivered.spec).encode())
-        write(export / "stories.md", exports.stories_markdown(delivered.spec).encode())
+        grade = exports.grade_of(delivered)
+        write(export / "prd.md", exports.prd_markdown(delivered.spec, grade).encode())
+        write(export / "stories.md", exports.stories_markdown(delivered.spec, grade).encode())
         write(export / "prototype.html", exports.prototype_html(delivered.spec).encode())
     card, err = delivered.scorecard, json == "-"
     say(f"\n{card.text}\n", err=err)

@@ -6,13 +6,22 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic_core import to_json
 
 from evalgate_core.files.reports.markdown_report import literal
-from evalgate_core.spec_agent import document
+from evalgate_core.spec_agent import document, narration
 from evalgate_core.spec_agent.contracts import Spec
 from evalgate_core.spec_agent.document import Item, Section
 from evalgate_core.spec_agent.trace import Revision, Trace
 
 
-def prd_markdown(spec: Spec) -> str:
+def grade_of(revision: Revision) -> str:
+    """For a reader who gets the document without its scorecard."""
+    card = revision.scorecard
+    return (
+        f"Model-written. {narration.revision_title(revision.number)}, with "
+        f"{narration.blocking(card)}. Judge's mean: {narration.judge_mean(card.score)}."
+    )
+
+
+def prd_markdown(spec: Spec, grade: str = "") -> str:
     evidence = [
         Item(f"{each.id}, turn {', '.join(map(str, each.source_turn_ids))}: “{each.quote}”")
         for each in spec.requirements
@@ -25,15 +34,15 @@ def prd_markdown(spec: Spec) -> str:
         Section("Quotes that the requirements cite", evidence),
         Section("Interview", turns),
     ]
-    return _markdown(spec.prd.title, sections)
+    return _markdown(spec.prd.title, grade, sections)
 
 
-def stories_markdown(spec: Spec) -> str:
-    return _markdown(spec.prd.title, [document.stories_section(spec.stories)])
+def stories_markdown(spec: Spec, grade: str = "") -> str:
+    return _markdown(spec.prd.title, grade, [document.stories_section(spec.stories)])
 
 
-def _markdown(title: str, sections: Iterable[Section]) -> str:
-    blocks = [f"# {_whole(title)}"]
+def _markdown(title: str, grade: str, sections: Iterable[Section]) -> str:
+    blocks = [f"# {_whole(title)}", *([f"> {grade}"] if grade else [])]
     for heading, listed in sections:
         lines = []
         for item in listed:

@@ -45,8 +45,9 @@ def read_spec(path: Path) -> Spec:
     content = _read(path)
     if "steps" not in content:
         parts = {name: content[name] for name in Spec.model_fields if name in content}
-        return _validated(Spec, parts, path)
-    if not (delivered := _validated(Trace, content, path).delivered):
+        if any(parts.values()) or "trace" not in content:
+            return _validated(Spec, parts, path)
+    if not (delivered := _validated(Trace, content.get("trace", content), path).delivered):
         raise InputError(f"{path} is of a run that has not delivered a spec.")
     return delivered.spec
 

@@ -1,5 +1,7 @@
 """A trace in words, the same on the page and in the terminal."""
 
+import re
+
 from evalgate_core import wording
 from evalgate_core.domain.judgements import Judgement
 from evalgate_core.models.families import require_other_family
@@ -46,9 +48,16 @@ def step_summary(step: Step) -> str:
         case Critique():
             return f"{count(len(output.defects), 'defect')} to mend."
         case Delivery():
-            return f"Delivers {revision_name(output.revision)}. {output.reason}"
+            return f"Delivers {revision_name(output.revision)}. {why_delivered(output)}"
         case Judgement():
             return f"Judge {judge_mean(output.mean)} for {revision_name(step.revision)}."
+
+
+def why_delivered(delivery: Delivery) -> str:
+    """Where only the checks counted, says so of each figure, since the judge's are shown too."""
+    if "only the checks count" not in delivery.reason:
+        return delivery.reason
+    return re.sub(r"blocking (defects?)", r"\1 in blocking checks", delivery.reason)
 
 
 def blocking(card: Scorecard) -> str:

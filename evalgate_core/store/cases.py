@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -105,6 +105,26 @@ def get_cases(session: Session, ids: Iterable[UUID]) -> list[StoredCase]:
         for stored in map(_stored, session.call_with_retries("get_cases", ids=part))
     }
     return [found[case_id] for case_id in wanted if case_id in found]
+
+
+def redefined_cases(session: Session, cases: Mapping[UUID, Case]) -> list[str]:
+    """The names of those that the registry holds with another input or other checks."""
+    return [
+        case.name
+        for part in id_batches(list(cases))
+        for row in session.call_with_retries("get_cases", ids=part)
+        # Most are stored letter for letter, and need not be read at all.
+        if row["record"] != _record(case := cases[UUID(row["id"])])
+        and _stored(row).case.fingerprint() != case.fingerprint()
+    ]
+
+
+def add_new_cases(session: Session, cases: Iterable[Case]) -> None:
+    """Adds those whose names the registry lacks, and edits none that it has."""
+    cases = list(cases)
+    known = set(case_names(session).values()) if cases else ()
+    if new := {case.name: case for case in cases if case.name not in known}:
+        import_cases(session, list(new.values()), update=False)
 
 
 def get_case(session: Session, case_id: UUID) -> StoredCase:
@@ -211,8 +231,12 @@ def _row(case: Case, position: int = 0) -> dict[str, Any]:
         "tags": case.tags,
         "has_check": case.has_check,
         "search_text": "\n".join(searched).lower(),
-        "record": case.model_dump_json(exclude=COLUMNS, exclude_defaults=True),
+        "record": _record(case),
     }
+
+
+def _record(case: Case) -> str:
+    return case.model_dump_json(exclude=COLUMNS, exclude_defaults=True)
 
 
 def _stored(row: dict[str, Any]) -> StoredCase:

@@ -11,7 +11,7 @@ from uuid import UUID
 
 from evalgate_core.domain.cases import Case
 from evalgate_core.domain.runs import Result, Run, RunSummary
-from evalgate_core.store.cases import case_names, import_cases
+from evalgate_core.store.cases import add_new_cases
 from evalgate_core.store.errors import NotFoundError
 from evalgate_core.store.prompts import ensure_prompt
 from evalgate_core.store.session import Page, Session, as_json, batches, before_cursor
@@ -51,10 +51,7 @@ def save_checked_run(session: Session, run: Run, cases: Sequence[Case] | None = 
     Nothing in the registry is edited. `cases` defaults to those of the run.
     """
     version = ensure_prompt(session, run.prompt)
-    known = set(case_names(session).values())
-    offered = (result.case for result in run.results) if cases is None else cases
-    if new := {case.name: case for case in offered if case.name not in known}:
-        import_cases(session, list(new.values()), update=False)
+    add_new_cases(session, (result.case for result in run.results) if cases is None else cases)
     save_run(session, run, version.id)
 
 

@@ -20,7 +20,8 @@ def replay() -> None:
     # The fresh judging came after the run, as part of the benchmark.
     trace = trace.first(len(trace.own_steps))
     st.selectbox("Recording", names, **url.bound("recording", name), width=320)
-    st.caption(escape(f"An unedited recording. {narration.cast(trace.setup)}"))
+    caveat = "These are very small models, so expect defects, and a judge that is often unscored."
+    st.caption(escape(f"An unedited recording. {narration.cast(trace.setup)} {caveat}"))
     is_playing = st.session_state.get(_PLAYING) == trace.id
     st.fragment(_player, run_every=SECONDS_A_STEP if is_playing else None)(trace, is_playing)
 

@@ -34,7 +34,7 @@ def _verdict(trace: Trace, delivered: Revision) -> None:
     card, first = delivered.scorecard, trace.revisions[0].scorecard
     said = f"**Delivered {revision_name(delivered.number)}, with "
     said += f"{narration.blocking(card)}.** "
-    said += escape(trace.outputs(Delivery)[0].reason)
+    said += escape(narration.why_delivered(trace.outputs(Delivery)[0]))
     if card.blocking_defects or card.judgement.status != "pass":
         st.warning(said, icon=":material/warning:")
     else:
@@ -95,9 +95,13 @@ def _changes(revisions: list[Revision], number: int) -> None:
 
 
 def _downloads(trace: Trace, revision: Revision) -> None:
+    grade = exports.grade_of(revision)
     files = {
-        "PRD (Markdown)": ("prd.md", partial(exports.prd_markdown, revision.spec)),
-        "Stories (Markdown)": ("stories.md", partial(exports.stories_markdown, revision.spec)),
+        "PRD (Markdown)": ("prd.md", partial(exports.prd_markdown, revision.spec, grade)),
+        "Stories (Markdown)": (
+            "stories.md",
+            partial(exports.stories_markdown, revision.spec, grade),
+        ),
         "Prototype (HTML)": ("prototype.html", partial(exports.prototype_html, revision.spec)),
     }
     with st.popover("Download", icon=":material/download:"):

@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 
 from evalgate_core.spec_agent import exports
 from evalgate_core.spec_agent.contracts import Spec
+from evalgate_core.spec_agent.files import recordings
 from evalgate_ui.spec.wireframe import screen_map
 from tests.support.spec_script import HOSTILE, hostile_parts, spec
 
@@ -60,3 +61,9 @@ def test_the_map_marks_lost_screens_and_quotes_their_names():
     source = screen_map(spec(changes).prototype, "home")
     assert json.dumps('a"] [image="x\\\n(cannot be reached)') in source
     assert "done\\n(does not exist)" in source
+
+
+def test_the_markdown_says_how_its_spec_was_graded():
+    delivered = recordings()["dog-walking"].delivered
+    text = exports.stories_markdown(delivered.spec, exports.grade_of(delivered))
+    assert "Revision 1, with 5 blocking defects (3 from the checks, 2 from the judge)" in text
