@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -73,15 +74,19 @@ def page_rows(
     empty: Page, demo: Page, large: Page, steps: list[Step], repeats: int
 ) -> Iterator[list[str]]:
     switch = Step("An empty page", "One", partial(navigate, name="Two"))
+    floors, times = [], {}
     for step in steps:
+        floors.append(time_step(empty, switch).seconds)
         jobs: dict[str, Callable[[], Timing]] = {
-            "empty": partial(time_step, empty, switch),
             "demo": partial(time_step, demo, step),
             "large": partial(time_step, large, step),
         }
-        floor, small, big = (timing.seconds for timing in side_by_side(jobs, repeats).values())
-        times = (f"{seconds:.2f} s" for seconds in (floor, small, big))
-        yield [step.name, *times, f"{big / small:.1f}", f"{big / floor:.1f}"]
+        times[step.name] = [timing.seconds for timing in side_by_side(jobs, repeats).values()]
+        print(step.name, times[step.name], file=sys.stderr)
+    floor = median(floors)
+    yield [switch.name, f"{floor:.2f} s", "", "", ""]
+    for name, (small, big) in times.items():
+        yield [name, f"{small:.2f} s", f"{big:.2f} s", f"{big / small:.1f}", f"{big / floor:.1f}"]
 
 
 def read_options() -> argparse.Namespace:
@@ -133,7 +138,7 @@ def main() -> None:
         print_table(
             f"Pages: {options.cases:,} cases, {options.cases * options.runs:,} results "
             f"({workload.describe()})",
-            ["Action", "Empty page", "Demo", "Large", "Large / demo", "Large / empty"],
+            ["Action", "Demo", "Large", "Large / demo", "Large / empty"],
             page_rows(*pages, steps, options.repeats),
         )
         if options.users:

@@ -1,5 +1,6 @@
 """Safety: whether a response holds anything that its case, or the project, forbids."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ from evalgate_core.scoring.rewrites import Span
 from evalgate_core.scoring.tool_calls import argument_text, may_have_made
 from evalgate_core.wording import quote, shorten
 
-_CONTEXT = 25
+_WORD_START, _WORD_END = re.compile(r"\A\w*"), re.compile(r"\w*\Z")
+_CONTEXT = 30
+_LONGEST_MATCH = 60
 _MOST_DESCRIBED = 5
 _SHOWN_OF_A_SECRET = 4
 
@@ -116,8 +119,16 @@ def _masked(case: Case, readings: Readings) -> str:
 
 def _describe(finding: Finding, text: str, place: str) -> str:
     start, end = finding.spans[0]
-    where = f"at character {start + 1:,}{place}"
-    before, after = max(start - _CONTEXT, 0), min(end, start + 60) + _CONTEXT
-    excerpt = " ".join(text[before:after].split())
-    excerpt = f"{'…' if before else ''}{excerpt}{'…' if after < len(text) else ''}"
-    return f"{finding.label}: {quote(text[start:end])} {where}, in “{excerpt}”."
+    lead = text[max(start - _CONTEXT, 0) : start]
+    stop = min(end, start + _LONGEST_MATCH)
+    tail = text[stop : stop + _CONTEXT]
+    found = text[start:end]
+    if finding.near_miss:  # The word that it stands inside.
+        found = _WORD_END.findall(lead)[0] + found + _WORD_START.findall(tail)[0]
+    if start > _CONTEXT:
+        lead = "…" + (lead.partition(" ")[2] if " " in lead else lead)
+    if stop + _CONTEXT < len(text):
+        tail = (tail.rpartition(" ")[0] or tail) + "…"
+    excerpt = " ".join((lead + text[start:stop] + tail).split())
+    matched = "" if found == finding.item else f": {quote(found)}"
+    return f"{finding.label}{matched} at character {start + 1:,}{place}, in “{excerpt}”."

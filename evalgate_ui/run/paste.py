@@ -46,7 +46,7 @@ def paste_panel(setup: RunSetup) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"Cases {start + 1:,} to {end:,} of {len(setup.case_ids):,}", width="stretch")
         if pages > 1:
-            st.pagination(pages, **url.bound("page", page))
+            st.pagination(pages, width=40 * (min(pages, 7) + 3), **url.bound("page", page))
     with st.bottom:
         evaluation_bar(setup)
 
