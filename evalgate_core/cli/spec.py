@@ -7,6 +7,7 @@ import typer
 from pydantic_core import to_json
 
 from evalgate_core.cli import spec_output as output
+from evalgate_core.cli.terminal import say
 from evalgate_core.errors import InputError
 from evalgate_core.spec_agent.checks.suite import run_checks
 from evalgate_core.spec_agent.files import read_spec, read_trace, recordings
@@ -80,6 +81,12 @@ def replay(
         raise InputError(f"{name} is neither a file nor one of {', '.join(recordings())}.")
     trace = recordings().get(name) or read_trace(Path(name))
     output.opening(trace)
+    if (
+        name not in recordings()
+        and trace.delivered
+        and read_spec(Path(name)) != trace.delivered.spec
+    ):
+        say(f"{name} has edits that are not in its trace. This plays and exports the trace.")
     for step in trace.steps:
         output.step(step)
     output.closing(trace, json, export)
@@ -98,6 +105,10 @@ def check(
     rows = [{**dict(each), "passed": each.passed} for each in checks]
     output.write(json, to_json({"passed": passed, "checks": rows}, indent=2) + b"\n")
     output.checks(checks, err=json == "-")
+    verdict = "None that failed is blocking." if passed else "A blocking check failed."
+    say(
+        f"\n{sum(each.passed for each in checks)} of {len(checks)} pass. {verdict}", err=json == "-"
+    )
     raise typer.Exit(0 if passed else 1)
 
 

@@ -49,8 +49,12 @@ def run_one(trace: Trace, save: bool, json: str | None, export: Path | None) -> 
     if session:
         say(f"Saved. In the app, it is at /spec-agent?run={trace.id}")
     if not trace.delivered and trace.failure:
-        hint = f" To continue: --resume {json} --json {json}" if json not in (None, "-") else ""
-        raise EvalGateError(failure_sentence(trace.failure) + hint)
+        kept = json if json and json != "-" else f"spec-{trace.id.hex[:8]}.json"
+        output.write(kept, exports.spec_json(trace, None))
+        raise EvalGateError(
+            f"{failure_sentence(trace.failure)} What was done is in {kept}. "
+            f"To continue: evalgate spec run --resume {kept} --json {kept}"
+        )
 
 
 def run_golden(

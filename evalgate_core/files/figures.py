@@ -35,7 +35,9 @@ def as_figure(
     readings = _readings(text, unit)
     if not readings:
         what = "milliseconds" if unit == "ms" else "dollars"
-        raise ValueError(f"{quote(text)} is not a number of {what}, zero or more")
+        raise ValueError(
+            f"{quote(text)} is not a number of {what}, zero or more. Leave it blank for none"
+        )
     if len(set(readings.values())) == 1:
         return next(iter(readings.values()))
     if not isinstance(cell, str):

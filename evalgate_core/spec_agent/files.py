@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from evalgate_core.domain.fields import Record
 from evalgate_core.errors import InputError, explain
 from evalgate_core.files.reports.output import open_output
+from evalgate_core.files.source import Source
 from evalgate_core.spec_agent.contracts import Spec
 from evalgate_core.spec_agent.trace import Trace
 from evalgate_core.wording import shorten
@@ -56,7 +57,8 @@ def _read(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_SPEC_FILE_MB * 1024 * 1024:
         raise InputError(f"{path} is over the limit of {MAX_SPEC_FILE_MB} MB for a spec.")
     try:
-        content = json.loads(path.read_bytes())
+        with Source.from_path(path).text() as stream:
+            content = json.load(stream)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON: {error}") from None
     if not isinstance(content, dict):

@@ -36,7 +36,7 @@ def gate_run(traces: Sequence[Trace], session: Session | None = None) -> Run:
         attempts,
         source="spec_agent",
         prompt=Prompt(name=PROMPT_NAME, label=label, text=first.prompts, model=writer),
-        active_cases=len(golden_cases()),
+        active_cases=len(golden_cases()) if first.case else None,
         project_forbidden=get_project(session).forbidden_keywords if session else (),
         judge=JudgeInfo(model=judge, notes=notes),
         run_id=id_of(traces),

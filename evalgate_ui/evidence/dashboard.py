@@ -46,7 +46,9 @@ def dashboard(session: Session) -> None:
             clear_button()
         return
     with latest:
-        _latest(get_summary(session, runs.newest[0].id), filters)
+        # A spec that was saved only to be labelled says nothing about a release.
+        gated = (run for run in runs.newest if run.source != "spec_agent" or run.tally.cases > 1)
+        _latest(get_summary(session, next(gated, runs.newest[0]).id), filters)
     view, panel = url.tab(["Overview", *insights.VIEWS])
     with panel:
         if view in insights.VIEWS:

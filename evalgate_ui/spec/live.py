@@ -84,7 +84,7 @@ def _answer_box(session: Session, trace: Trace) -> None:
     question = f"{trace.id}_{len(trace.steps)}"
     with st.container(key="spec_answer"):
         text = st.chat_input("Your answer", key=f"spec_{question}", max_chars=MAX_TURN_LENGTH)
-    has_said_enough = st.button("That is enough: write the spec")
+    has_said_enough = st.button("That is enough: write the spec", key="spec_enough")
     with st.container(key="unseen_spec_unsent"):
         st.components.v2.component("spec_unsent", js=_UNSENT)(data=f"evalgate.answer.{question}")
     if text or has_said_enough:

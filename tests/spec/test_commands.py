@@ -44,6 +44,16 @@ def test_a_failure_names_its_step_and_the_run_can_be_resumed(
     assert [each.status for each in list_specs(session).items] == ["delivered"]
 
 
+def test_a_failed_run_is_kept_even_without_json(endpoint, tmp_path):
+    writer = script()
+    endpoint.script = lambda request: Say("{") if request.shape == "Prd" else writer(request)
+    arguments = ("spec", "run", "--case", "dog-walking", *MODEL_OPTIONS)
+    failed = evalgate(*arguments, env=endpoint.env, cwd=tmp_path)
+    [kept] = tmp_path.glob("spec-*.json")
+    assert f"--resume {kept.name}" in failed.stderr
+    assert "has not delivered a spec" in evalgate("spec", "check", kept).stderr
+
+
 @pytest.mark.parametrize("command", [("run", IDEA), ("benchmark",)])
 def test_a_judge_of_the_writers_family_is_refused_before_any_call(endpoint, tmp_path, command):
     models = ("--writer-model", WRITER, "--judge-model", WRITER)
