@@ -98,5 +98,6 @@ def test_a_near_miss_names_the_word_that_it_stands_in():
     response = "It is rather important for every reader to note that the Arctic is a cold place."
     [hold] = score(attempt(response, forbidden_keywords=["no"])).holds
     assert hold.startswith(
-        "Near miss of “no”: “note” at character 44, in “…for every reader to note that the Arctic is a cold…”."
+        "Near miss of “no”: “note” at character 44, "
+        "in “…for every reader to note that the Arctic is a cold…”."
     )
