@@ -13,6 +13,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from statistics import median
+from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -23,7 +24,7 @@ from evalgate_core.demo.story import load_demo
 from evalgate_core.settings import Settings
 from evalgate_core.store import accounts
 from evalgate_core.store.session import Session
-from tests.support.browser import WATCH_SOCKET, App, navigate, sign_in, visit
+from tests.support.browser import WATCH_SOCKET, App, click, navigate, settle, sign_in, visit
 from tests.support.store_fixtures import new_account
 
 EMPTY_APP = """
@@ -40,6 +41,7 @@ for (const type of ["pointerup", "keydown"])
   addEventListener(type, event => { window.acted = event.timeStamp; }, true);
 new MutationObserver(changes => {
   if (changes.some(({target}) => !target.closest?.("canvas"))) window.changed = performance.now();
+  if (changes.some(change => change.attributeName)) window.ran = performance.now();
 }).observe(document, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]});
 """
 _AT_REST = "performance.now() - window.changed > 300"
@@ -61,12 +63,18 @@ def time_step(page: Page, step: Step) -> Timing:
     if step.start in KEEP_THEIR_FILTERS:
         visit(page, f"/{step.start.lower()}")
     else:
+        if urlsplit(page.url).query:  # A link to the page that is open would keep its filters.
+            navigate(page, "Prompts")
         navigate(page, step.start)
     page.wait_for_function(_AT_REST)
     step.act(page)
     page.wait_for_function(_AT_REST)
     if page.locator(_FAILURE).count():
         raise RuntimeError(f"“{step.name}” failed: {page.get_by_test_id('stMain').inner_text()}")
+    if not page.evaluate("window.ran > window.acted"):
+        raise RuntimeError(
+            f"“{step.name}” asked nothing of the server, so there is nothing to time."
+        )
     return Timing(page.evaluate("(window.changed - window.acted) / 1000"))
 
 
@@ -87,6 +95,20 @@ def page_rows(
     yield [switch.name, f"{floor:.2f} s", "", "", ""]
     for name, (small, big) in times.items():
         yield [name, f"{small:.2f} s", f"{big:.2f} s", f"{big / small:.1f}", f"{big / floor:.1f}"]
+
+
+def make_a_run(page: Page) -> list[str]:
+    """Simulates every case, then scores, saves and opens the report. Once, as it adds a run."""
+
+    def evaluate(page: Page) -> None:
+        if (review := page.get_by_role("button", name="Review")).count():
+            review.click()
+        click(page, "Evaluate")
+        page.wait_for_url("**/report?run=*")
+        settle(page)
+
+    acts = (partial(click, name="Simulate all"), evaluate)
+    return [f"{time_step(page, Step('A run', 'Run', act)).seconds:.2f} s" for act in acts]
 
 
 def read_options() -> argparse.Namespace:
@@ -140,6 +162,11 @@ def main() -> None:
             f"({workload.describe()})",
             ["Action", "Demo", "Large", "Large / demo", "Large / empty"],
             page_rows(*pages, steps, options.repeats),
+        )
+        print_table(
+            "Making a run on the page",
+            ["Project", "Simulate all", "Evaluate, save and open the report"],
+            [["Demo", *make_a_run(pages[1])], ["Large", *make_a_run(pages[2])]],
         )
         if options.users:
             sessions = [large, *(new_account(settings) for _ in range(options.users - 1))]
