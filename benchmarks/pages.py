@@ -39,9 +39,13 @@ st.navigation([st.Page(one, title="One"), st.Page(two, title="Two")]).run()
 STOPWATCH = """
 for (const type of ["pointerup", "keydown"])
   addEventListener(type, event => { window.acted = event.timeStamp; }, true);
+const sendUntimed = WebSocket.prototype.send;
+WebSocket.prototype.send = function (data) {
+  window.asked = performance.now();
+  return sendUntimed.call(this, data);
+};
 new MutationObserver(changes => {
   if (changes.some(({target}) => !target.closest?.("canvas"))) window.changed = performance.now();
-  if (changes.some(change => change.attributeName)) window.ran = performance.now();
 }).observe(document, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]});
 """
 _AT_REST = "performance.now() - window.changed > 300"
@@ -68,14 +72,14 @@ def time_step(page: Page, step: Step) -> Timing:
         navigate(page, step.start)
     page.wait_for_function(_AT_REST)
     step.act(page)
+    page.wait_for_function("window.asked > window.acted")  # A step that does nothing fails here.
+    settle(page)
     page.wait_for_function(_AT_REST)
     if page.locator(_FAILURE).count():
         raise RuntimeError(f"“{step.name}” failed: {page.get_by_test_id('stMain').inner_text()}")
-    if not page.evaluate("window.ran > window.acted"):
-        raise RuntimeError(
-            f"“{step.name}” asked nothing of the server, so there is nothing to time."
-        )
-    return Timing(page.evaluate("(window.changed - window.acted) / 1000"))
+    seconds = page.evaluate("(window.changed - window.acted) / 1000")
+    page.keyboard.press("Escape")  # A multiselect stays open.
+    return Timing(seconds)
 
 
 def page_rows(

@@ -27,8 +27,6 @@ def pick(page: Page, label: str, nth: int = 0) -> None:
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option").filter(has_not_text="Select all").nth(nth).click()
     settle(page)
-    if page.get_by_role("listbox").count():  # A multiselect stays open. This press is not timed.
-        page.evaluate("document.activeElement.blur()")
 
 
 def search(page: Page, words: str) -> None:

@@ -100,8 +100,14 @@ begin
         category text, priority text, tag text, "case" text, missed text, hit text, lost text,
         search text, show text);
     for run in
-        select * from matching_runs(filters)
-        where after is null or (created_at, id) <= ((after ->> 'created_at')::timestamptz, (after ->> 'id')::uuid)
+        select matching.* from matching_runs(filters) matching
+        where (after is null or (created_at, id) <= ((after ->> 'created_at')::timestamptz, (after ->> 'id')::uuid))
+            -- A run's counts tell when it has none of the outcome that is wanted.
+            and 0 < (
+                select case wanted.show
+                    when 'error' then errors when 'fail' then failed when 'pass' then passed
+                    when 'unsafe' then safety_failures else 1 end
+                from saved_runs counted where counted.project_id = project and counted.id = matching.id)
         order by created_at desc, id desc
     loop
         if budget <= 0 then
