@@ -119,7 +119,7 @@ def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=10_000)
     parser.add_argument("--runs", type=int, default=100)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--users", type=int, default=20, help="0 leaves this part out")
     parser.add_argument(
         "--only", default="", help="time only the steps whose name matches this pattern"
