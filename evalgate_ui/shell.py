@@ -1,5 +1,6 @@
 """What surrounds every page: the look, the failure state, and the server's start and stop."""
 
+import gc
 import logging
 import sys
 import threading
@@ -19,6 +20,7 @@ from evalgate_core.store.errors import SignedOutError
 from evalgate_ui.session import leave
 from evalgate_ui.states import show_error
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _POLICY = "img-src 'self' data: blob:; frame-ancestors 'self'"
 _ASSETS = Path(__file__).with_name("assets")
 _STYLE, _SCRIPT, _ICON, _LOGO = (
@@ -66,6 +68,8 @@ def show_failure(error: Exception) -> bool:
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    # At Python's usual 700, a full collection stalls every user on one click in a few.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     logging.getLogger("streamlit.error_util").addFilter(_is_unexpected)
     print(f"EvalGate is running at {_own_url()}  (Ctrl+C stops it)", file=sys.stderr)
     if not st.get_option("server.headless"):
