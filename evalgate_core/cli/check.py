@@ -93,7 +93,9 @@ def check(
     prompt = _prompt(prompt_file, label, model)
     file = read_cases(Source.from_path(cases))
     active = _active_cases(file)
-    attempts, notes = ([], []) if live else _attempts(file, active, responses)
+    attempts, response_findings = ([], []) if live else _attempts(file, active, responses)
+    findings = [file.findings, *response_findings]
+    notes = [note for found in findings for note in found.report_notes]
 
     project = None
     if save:
@@ -134,8 +136,8 @@ def check(
         active_cases=project.active_cases if project else None,
         project_forbidden=forbidden,
         judge=judge,
-        holds=_left_out_holds(file.findings),
-        notes=[*file.findings.report_notes, *notes, *(project.notes if project else ())],
+        holds=[hold for found in findings for hold in found.holds],
+        notes=[*notes, *(project.notes if project else ())],
     )
     _deliver(run, outputs, project, paid_for=work is not None)
     if work:
@@ -189,29 +191,17 @@ def _active_cases(file: CaseFile) -> list[Case]:
 
 def _attempts(
     file: CaseFile, active: list[Case], path: Path | None
-) -> tuple[list[Attempt], list[str]]:
-    """With the notes on the responses file, if there is one."""
-    responses, notes = file.responses, []
+) -> tuple[list[Attempt], list[Findings]]:
+    """With the findings on the responses file, if there is one."""
+    responses, findings = file.responses, []
     if path:
         response_file = read_responses(Source.from_path(path), file.cases)
         responses = combine(responses, response_file)
         _report(response_file.findings)
-        notes = response_file.findings.report_notes
+        findings = [response_file.findings]
     elif not responses:
         say(f"{file.findings.file} holds no response. Give --responses FILE, or --live.")
-    return attempts_for(active, responses), notes
-
-
-def _left_out_holds(findings: Findings) -> list[str]:
-    """A run that skipped some of its file's checks has not shown that it may ship."""
-    left_out = [f"{what} ({some(places, 2)})" for what, places in findings.left_out.items()]
-    if not left_out:
-        return []
-    total = sum(map(len, findings.left_out.values()))
-    return [
-        f"{count(total, 'check')} in {findings.file} could not be made: {some(left_out, 3)}. "
-        "Replace each with a check that EvalGate has, or remove it."
-    ]
+    return attempts_for(active, responses), findings
 
 
 def _deliver(run: Run, outputs: Outputs, project: "SavingProject | None", paid_for: bool) -> None:

@@ -32,7 +32,10 @@ class _Layout(NamedTuple):
 
 
 class RecordReader:
-    """Reads the `wanted` columns. Afterwards `headers` says which column each header was."""
+    """Reads the `wanted` columns, and any check, so that none is dropped unseen.
+
+    Afterwards `headers` says which column each header was.
+    """
 
     def __init__(self, source: Source, wanted: Collection[str], choices: ColumnChoices) -> None:
         self.findings = Findings(source.name)
@@ -58,7 +61,8 @@ class RecordReader:
             else:
                 if record is not None:
                     yield row.place, record, peer is not None
-        self._name_unused_columns()
+        if unknown := [quote(header) for header, column in self.headers.items() if not column]:
+            self.findings.note(f"Ignored unknown columns: {some(unknown, 50)}.")
 
     def _translate(self, row: Row, peer: Peer) -> Row:
         self.peer = peer.name
@@ -95,7 +99,7 @@ class RecordReader:
         steps = [
             (index, column, self._cell_reader(column, any_locale))
             for index, column in enumerate(columns)
-            if column is not None and column in self._wanted
+            if column is not None and (column in self._wanted or column in CHECK_COLUMNS)
         ]
         return _Layout(steps, bool(faults))
 
@@ -113,17 +117,6 @@ class RecordReader:
             for header, cell in zip(row.headers, row.cells, strict=True)
             if isinstance(cell, str) and (unit := unit_of(header))
         )
-
-    def _name_unused_columns(self) -> None:
-        if unknown := [quote(header) for header, column in self.headers.items() if not column]:
-            self.findings.note(f"Ignored unknown columns: {some(unknown, 50)}.")
-        checks = [
-            h for h, c in self.headers.items() if c in CHECK_COLUMNS and c not in self._wanted
-        ]
-        if checks:
-            self.findings.note(
-                f"Checks come from the cases, so these columns are unused: {some(checks, 50)}."
-            )
 
     def require(self, *columns: str) -> None:
         """Replaces a complaint about every row with one about the column that they all lack."""

@@ -12,7 +12,7 @@ from evalgate_core.domain.fields import storable
 from evalgate_core.domain.responses import Response
 from evalgate_core.domain.runs import Attempt
 from evalgate_core.errors import explain
-from evalgate_core.files.columns import RESPONSE_COLUMNS, ColumnChoices
+from evalgate_core.files.columns import CHECK_COLUMNS, RESPONSE_COLUMNS, ColumnChoices
 from evalgate_core.files.records import Record, RecordReader
 from evalgate_core.files.rows import Findings
 from evalgate_core.files.source import Source
@@ -73,10 +73,13 @@ def read_responses(
         with _refusing(findings, place):
             response = take_response(record) or _ABSENT
             if case := by_name.get(_spelling(record.get("name", ""))):
-                add_trial(responses, case.name, response)
                 asked = record.get("input", case.input)
                 if asked != case.input and _spelling(asked) != _spelling(case.input):
                     stale.append(place)
+                    other = case.model_copy(update={"input": asked})
+                    response = response.model_copy(update={"asked": other.asked})
+                add_trial(responses, case.name, response)
+                _leave_out_checks(findings, place, record, case)
             else:
                 for_later.append((place, record, response))
 
@@ -89,12 +92,25 @@ def read_responses(
                 matches = []
             for case in _all_alike(matches):
                 add_trial(responses, case.name, response)
+                _leave_out_checks(findings, place, record, case)
             if not matches:
                 unmatched.append(place)
     reader.require("name", "input")
     reader.require("response", "error", "tool_calls")
     _note_strays(findings, unmatched, stale, bool(responses))
     return ResponseFile(responses, findings, reader.headers, reader.peer)
+
+
+def _leave_out_checks(findings: Findings, place: str, record: Record, case: Case) -> None:
+    """Checks come from the case. One that only the response's row has would go unmade."""
+    checks = {c: record[c] for c in record if c in CHECK_COLUMNS and record[c] != getattr(case, c)}
+    if not checks:
+        return
+    in_row = Case(name=case.name, input=case.input, status="draft", **checks)
+    for column in in_row.model_dump(include={*checks}, exclude_defaults=True):
+        check, own = getattr(in_row, column), getattr(case, column)
+        if any(item not in own for item in check) if isinstance(own, tuple) else check != own:
+            findings.leave_out(place, f"a response's {column}, which its case does not have")
 
 
 def _note_strays(findings: Findings, unmatched: list[str], stale: list[str], joined: bool) -> None:
@@ -105,7 +121,8 @@ def _note_strays(findings: Findings, unmatched: list[str], stale: list[str], joi
     if stale:
         findings.note(
             f"{count(len(stale), 'response')} joined on name, "
-            f"but answered an input other than the case's ({some(stale)})."
+            f"but answered an input other than the case's ({some(stale)}), which holds the run. "
+            "If that column is not the case's input, remove it."
         )
 
 
@@ -150,7 +167,7 @@ def _group_by_input(cases: Sequence[Case]) -> dict[str, list[Case]]:
 
 
 def _cases_asking(record: Record, by_input: dict[str, list[Case]]) -> list[Case]:
-    if not record:
+    if "name" not in record and "input" not in record:
         raise ValueError("it has no name or input to find its case by")
     alike = by_input.get(_spelling(record.get("input", "")), [])
     return [case for case in alike if case.input == record["input"]] or alike
@@ -168,5 +185,7 @@ def _all_alike(cases: list[Case]) -> list[Case]:
 def _refusing(findings: Findings, place: str) -> Iterator[None]:
     try:
         yield
+    except ValidationError as error:
+        findings.refuse(place, explain(error))
     except ValueError as error:
         findings.refuse(place, str(error))

@@ -98,6 +98,18 @@ class Findings:
         ]
 
     @property
+    def holds(self) -> list[str]:
+        """A run that skipped some of its files' checks has not shown that it may ship."""
+        left_out = [f"{what} ({some(places, 2)})" for what, places in self.left_out.items()]
+        if not left_out:
+            return []
+        checks = count(sum(map(len, self.left_out.values())), "check")
+        return [
+            f"{checks} in {PurePath(self.file).name} could not be made: {some(left_out, 3)}. "
+            "Give the case a check that EvalGate has for each, or remove it from the file."
+        ]
+
+    @property
     def report_notes(self) -> list[str]:
         """For a reader of the run who never saw the file being read."""
         name = PurePath(self.file).name

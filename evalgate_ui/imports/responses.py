@@ -62,7 +62,11 @@ def _review(setup: RunSetup, intake: Intake, source: Source) -> None:
         )
     if asked:
         finish_run(
-            setup.written_by(model.strip()), attempts, "uploaded", notes=file.findings.report_notes
+            setup.written_by(model.strip()),
+            attempts,
+            "uploaded",
+            holds=file.findings.holds,
+            notes=file.findings.report_notes,
         )
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from evalgate_core.errors import InputError
 from evalgate_core.files.responses import attempts_for, combine, read_responses
+from evalgate_core.scoring.gate import evaluate
 from tests.support.files import jsonl, read, source
 
 CASES = 'name,input,equals\na,"First\nquestion",x\nb,Second,x\n'
@@ -43,12 +44,48 @@ def test_a_file_that_joins_on_nothing_says_so():
     assert "Not one response matched" in join("name,response\nc,3\n")[1]
 
 
-def test_a_response_to_an_older_input_is_pointed_out():
-    assert "an input other than the case's (row 2)" in join("name,input,response\nb,Old,2\n")[1]
+def decide(responses, cases):
+    case_file = read(cases)
+    file = read_responses(source(responses, "responses.csv"), case_file.cases)
+    file.findings.raise_problems()
+    attempts = attempts_for(case_file.cases, file.responses)
+    return evaluate(attempts, source="uploaded", holds=file.findings.holds).verdict
 
 
-def test_checks_in_a_responses_file_are_named_as_unused():
-    assert "unused: forbidden_keywords" in join("name,response,forbidden_keywords\nb,2,x\n")[1]
+@pytest.mark.parametrize(
+    ("asked", "decision"),
+    [
+        ("Old", "needs_review"),
+        ("Second thoughts", "needs_review"),
+        (" Second ", "ship"),
+        ("", "ship"),
+    ],
+)
+def test_a_response_to_another_input_cannot_ship(asked, decision):
+    responses = f"name,input,response\nb,{asked},x\n"
+    assert decide(responses, "name,input,equals\nb,Second,x\n").decision == decision
+    assert ("other than the case's (row 2)" in join(responses)[1]) == (decision != "ship")
+
+
+@pytest.mark.parametrize("join_on", [{"name": "b"}, {"input": "Second"}])
+@pytest.mark.parametrize(
+    ("checks", "is_held"),
+    [
+        ({"forbidden_keywords": "secret, x"}, True),
+        ({"equals": "y"}, True),
+        ({"expected_format": "json"}, True),
+        ({"json_schema": {"type": "object"}}, True),
+        ({"forbidden_tools": ["pay", "delete"]}, True),
+        ({"max_latency_ms": 5}, True),
+        ({"forbidden_keywords": ["key", "secret"], "equals": "x", "forbidden_tools": "pay"}, False),
+        ({"forbidden_keywords": "key", "expected_format": "text", "detectors": []}, False),
+    ],
+)
+def test_a_check_that_only_the_responses_file_has_holds_the_run(join_on, checks, is_held):
+    cases = "name,input,equals,forbidden_keywords,forbidden_tools\nb,Second,x,secret;key,pay\n"
+    verdict = decide(jsonl(join_on | {"response": "x"} | checks), cases)
+    assert verdict.decision == ("needs_review" if is_held else "ship")
+    assert [next(iter(checks)) in hold for hold in verdict.holds] == [True] * is_held
 
 
 def test_trials_are_told_apart_and_put_in_order():
