@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from threading import Event
 from typing import Any, TypeVar
 
@@ -14,6 +14,8 @@ from evalgate_core.models.replies import BadRequest, ModelError, Usage
 from evalgate_core.wording import count, shorten
 
 Shape = TypeVar("Shape", bound=BaseModel)
+# More schema keywords for the properties of these names, at any depth.
+Hints = Mapping[str, dict[str, Any]]
 
 
 def ask_for(
@@ -22,15 +24,17 @@ def ask_for(
     model: str,
     messages: Sequence[Message],
     *,
+    hints: Hints | None = None,
     tries: int = 3,
     stop: Event | None = None,
     **parameters: Any,
 ) -> tuple[Shape, Usage]:
     """The answer, and what all tries used. Invalid or cut-off output is asked for again.
 
+    `hints` narrow what the model is asked for, and not what is accepted from it.
     Notes are added at the end of the last message, so that a server's prompt cache still holds.
     """
-    schema = _strict(shape.model_json_schema())
+    schema = _strict(shape.model_json_schema(), hints or {})
     name = re.sub(r"\W", "_", shape.__name__, flags=re.ASCII)
     response_format: dict[str, Any] | None = {
         "type": "json_schema",
@@ -77,17 +81,17 @@ def _unwrapped(text: str) -> str:
     return text
 
 
-def _strict(schema: Any) -> Any:
+def _strict(schema: Any, hints: Hints) -> Any:
     """The form that strict endpoints insist on: every property required, no others, no defaults."""
     if isinstance(schema, list):
-        return [_strict(item) for item in schema]
+        return [_strict(item, hints) for item in schema]
     if not isinstance(schema, dict):
         return schema
     strict = {
         keyword: (
-            {name: _strict(part) for name, part in value.items()}
+            {name: _strict(part, hints) | hints.get(name, {}) for name, part in value.items()}
             if keyword in ("properties", "$defs")
-            else _strict(value)
+            else _strict(value, hints)
         )
         for keyword, value in schema.items()
         if keyword not in ("default", "title")
