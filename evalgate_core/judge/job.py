@@ -18,7 +18,6 @@ from evalgate_core.models.responding import is_wanted, respond
 from evalgate_core.models.template import messages_for, require_variables
 from evalgate_core.scoring.gate import evaluate
 from evalgate_core.store.session import Session
-from evalgate_core.wording import count, dollars
 
 Keep = Callable[[dict[int, Attempt]], None]
 
@@ -56,24 +55,22 @@ class Job:
 
     @property
     def progress(self) -> str:
-        caller = self.caller
-        spent = f"{dollars(round(caller.spent_usd, 6))} spent"
-        if caller.unpriced:
-            unpriced = f"cost not measured for {count(caller.unpriced, 'response')}"
-            spent = f"{spent}, {unpriced}" if caller.spent_usd else "cost not measured"
-        return f"{self.stage}: {self.done:,} of {self.total:,}" + (f", {spent}" * bool(self.done))
+        reached = f"{self.stage}: {self.done:,} of {self.total:,}"
+        return f"{reached}, {self.caller.spending}" if self.done else reached
 
     def connect(self, email: str | None) -> None:
         """Refuses everything that can be known to fail, before any call is paid for."""
         prompt = self.plan.prompt
         if unanswered := self.unanswered:
             self._writer = open_endpoint("model", email)
+            self._writer.on_lost = self.caller.charge_lost
             if is_blank(prompt.model):
                 raise InputError("Name the model that answers (--model). See `evalgate models`.")
             require_variables(prompt.text, (self.attempts[n].case for n in unanswered))
             self._writer.require_model(prompt.model)
         if self.plan.judging:
             self._judge = open_endpoint("judge", email)
+            self._judge.on_lost = self.caller.charge_lost
             self._judge.require_model(self.plan.judging.model)
 
     def run(self, keep: Keep) -> Halt | None:

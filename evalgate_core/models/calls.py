@@ -1,14 +1,16 @@
 """Makes many calls at once, within a cap on spending, and stops when told to."""
 
+import math
+import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from threading import Event
+from threading import Event, Lock
 from typing import Literal, NamedTuple, TypeVar
 
 from evalgate_core.errors import EvalGateError
 from evalgate_core.models.replies import ModelError, Usage
-from evalgate_core.wording import dollars
+from evalgate_core.wording import count, dollars
 
 T = TypeVar("T")
 
@@ -18,17 +20,38 @@ class Halt(NamedTuple):
     message: str
 
 
+class Stop(Event):
+    """Also counts as set from the time `at`, by the wall clock, which runs on through a sleep."""
+
+    at = math.inf
+
+    def is_set(self) -> bool:
+        return super().is_set() or time.time() >= self.at
+
+
 class Caller:
     """Calls in flight when it halts are paid for, so they are awaited and kept."""
 
-    def __init__(self, workers: int, cap_usd: float | None, spent_usd: float = 0) -> None:
+    def __init__(self, workers: int, cap_usd: float | None) -> None:
         self.workers = workers
         self.cap_usd = cap_usd
-        self.spent_usd = spent_usd
-        self.unpriced = 0
+        self.spent_usd = self.lost_usd = 0.0
+        self.unpriced = self.lost = 0
         self.halted: Halt | None = None
-        self.stop = Event()
+        self.stop = Stop()
         self._dearest: float | None = None
+        self._charging = Lock()
+
+    @property
+    def spending(self) -> str:
+        said = [f"{dollars(round(self.spent_usd, 6))} spent"]
+        if self.unpriced:
+            unpriced = f"cost not measured for {count(self.unpriced, 'call')}"
+            said = [*said, unpriced] if self.spent_usd or self.lost else ["cost not measured"]
+        if self.lost:
+            lost = count(self.lost, "call")
+            said.append(f"{dollars(round(self.lost_usd, 6))} counted for {lost} with no answer")
+        return ", ".join(said)
 
     def halt(self, halt: Halt) -> None:
         self.halted = self.halted or halt
@@ -64,6 +87,21 @@ class Caller:
                         usage = error.usage
                     self._charge(usage)
 
+    def charge_lost(self, cautious_usd: float | None) -> None:
+        """For a call that may have been charged for and brought no answer, in a worker's thread.
+
+        It halts at once if another would not fit, since a retry or a further sample may follow.
+        """
+        with self._charging:
+            if cautious_usd is None:
+                self.unpriced += 1
+            else:
+                self._dearest = max(self._dearest or 0, cautious_usd)
+                self.lost += 1
+                self.lost_usd = round(self.lost_usd + self._dearest, 12)
+            if not self._fits(1):
+                self._halt_at_cap()
+
     def _keep(self, keep: Callable[[dict[int, T]], None], arrived: dict[int, T]) -> None:
         try:
             keep(arrived)
@@ -71,29 +109,36 @@ class Caller:
             self.halt(Halt("failure", f"Stopped, because answers could not be kept. {error}"))
 
     def _charge(self, usage: Usage) -> None:
-        if usage.cost_usd is not None:
-            self.spent_usd = round(self.spent_usd + usage.cost_usd, 12)
-            self._dearest = max(self._dearest or 0, usage.cost_usd)
-        elif usage.calls:
-            self.unpriced += 1
+        with self._charging:
+            if usage.cost_usd is not None:
+                self.spent_usd = round(self.spent_usd + usage.cost_usd, 12)
+                self._dearest = max(self._dearest or 0, usage.cost_usd)
+            elif usage.calls:
+                self.unpriced += 1
 
     def _has_room(self, flying: int) -> bool:
-        """Under a cap, each call in flight is taken to cost as much as the dearest so far."""
         if self.halted or flying >= self.workers:
             return False
+        fits = self._fits(flying + 1)
+        if not fits and not flying:
+            self._halt_at_cap()
+        return fits
+
+    def _fits(self, calls: int) -> bool:
+        """Each call is taken to cost as much as the dearest so far."""
         if self.cap_usd is None:
             return True
-        cap = dollars(self.cap_usd)
         if self.unpriced:
-            self.halt(
-                Halt("cap", f"A call's cost was not measured, so a cap of {cap} cannot hold.")
-            )
             return False
+        counted = self.spent_usd + self.lost_usd
         if self._dearest is None:
             # The first call goes alone, to learn the price.
-            fits = not flying and self.spent_usd < self.cap_usd
-        else:
-            fits = round(self.spent_usd + (flying + 1) * self._dearest, 12) <= self.cap_usd
-        if not fits and not flying:
-            self.halt(Halt("cap", f"Stopped at the cap of {cap}: {dollars(self.spent_usd)} spent."))
-        return fits
+            return calls == 1 and counted < self.cap_usd
+        return round(counted + calls * self._dearest, 12) <= self.cap_usd
+
+    def _halt_at_cap(self) -> None:
+        cap = dollars(self.cap_usd)
+        message = f"Stopped at the cap of {cap}: {self.spending}."
+        if self.unpriced:
+            message = f"A call's cost was not measured, so a cap of {cap} cannot hold."
+        self.halt(Halt("cap", message))

@@ -4,6 +4,7 @@ import json
 import random
 import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from threading import Event
@@ -23,6 +24,7 @@ TRIES = 3
 FIRST_PAUSE = 0.5
 LONGEST_PAUSE = 30
 RATE_LIMIT_PATIENCE = 600
+GATEWAY_TIME_OUTS = (504, 524)
 # Google and xAI answer a bad key with 400.
 _BAD_KEY = re.compile(r"(invalid|incorrect) api key|api key (not valid|expired)", re.IGNORECASE)
 
@@ -55,13 +57,22 @@ class Connection:
     def close(self) -> None:
         self._client.close()
 
-    def request(self, path: str, body: dict[str, Any] | None, stop: Event) -> tuple[Any, float]:
-        """The JSON answer, and the seconds that the successful try alone took."""
+    def request(
+        self,
+        path: str,
+        body: dict[str, Any] | None,
+        stop: Event,
+        lost: Callable[[], None] = lambda: None,
+    ) -> tuple[Any, float]:
+        """The JSON answer, and the seconds that the successful try alone took.
+
+        `lost` hears of each try that may have been charged for, though no answer came.
+        """
         failures = limits = 0
         give_up_at = time.monotonic() + RATE_LIMIT_PATIENCE
         while not stop.is_set():
             try:
-                return self._try(path, body)
+                return self._try(path, body, lost)
             except _RateLimited as limit:
                 limits += 1
                 pause = max(limit.retry_after, _backoff(limits))
@@ -75,17 +86,25 @@ class Connection:
             stop.wait(pause)
         raise Cancelled("Cancelled before the model was called.")
 
-    def _try(self, path: str, body: dict[str, Any] | None) -> tuple[Any, float]:
+    def _try(
+        self, path: str, body: dict[str, Any] | None, lost: Callable[[], None]
+    ) -> tuple[Any, float]:
         started = time.perf_counter()
         try:
             with self._client.stream("POST" if body else "GET", path, json=body) as response:
                 content = self._read(response, started + self._timeout)
         except (httpx.ReadTimeout, httpx.WriteTimeout):
+            lost()
             # Not tried again: the call may have been charged for.
             raise ModelError(
                 f"The call timed out after {self._timeout:g} s (EVALGATE_MODEL_TIMEOUT)."
             ) from None
+        except ModelError:
+            lost()
+            raise
         except httpx.HTTPError as error:
+            if isinstance(error, httpx.ReadError | httpx.RemoteProtocolError | httpx.DecodingError):
+                lost()
             cause = shorten(self._hide_key(str(error)), 200) or type(error).__name__
             raise _Passing(f"The endpoint could not be reached: {cause}") from None
         seconds = time.perf_counter() - started
@@ -94,7 +113,7 @@ class Connection:
         except (ValueError, RecursionError):
             answer = self._hide_key(content)
         if not response.is_success or (isinstance(answer, dict) and answer.get("error")):
-            raise _failure(response, answer)
+            raise _failure(response, answer, lost)
         return answer, seconds
 
     @staticmethod
@@ -120,7 +139,7 @@ class Connection:
         return [self._hide_key(item) for item in value] if isinstance(value, list) else value
 
 
-def _failure(response: httpx.Response, answer: Any) -> ModelError:
+def _failure(response: httpx.Response, answer: Any, lost: Callable[[], None]) -> ModelError:
     error = answer.get("error", answer) if isinstance(answer, dict) else answer
     details = error if isinstance(error, dict) else {}
     status = response.status_code
@@ -139,6 +158,8 @@ def _failure(response: httpx.Response, answer: Any) -> ModelError:
         return AccessRefused("The endpoint refused the key for this request (HTTP 403).")
     if status == 429:
         return _RateLimited(message, _retry_after(response.headers.get("retry-after", "")))
+    if status in GATEWAY_TIME_OUTS:
+        lost()
     if status >= 500 or status == 408:
         return _Passing(message)
     return BadRequest(message) if status in (400, 422) else ModelError(message)

@@ -1,6 +1,7 @@
 """An OpenAI-compatible endpoint: its list of models, and chat calls."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from threading import Event
 from typing import Any
@@ -19,15 +20,22 @@ from evalgate_core.models.replies import ModelError, Reply, Usage
 from evalgate_core.wording import quote, shorten, some
 
 Message = dict[str, str]
+# What a lost call is taken to have written, when no token limit was sent.
+LONG_REPLY_TOKENS = 32_000
 
 
 class Endpoint:
-    """One instance serves any number of threads."""
+    """One instance serves any number of threads.
+
+    A call is lost if it may have been charged for and no answer says how much, as after a
+    time-out. `on_lost` is given its cautious cost, or None where the model has no known price.
+    """
 
     def __init__(self, url: str, key: str | None = None, timeout: float = 120) -> None:
         self._url = url
         self._connection = Connection(url, key, timeout)
         self._pricing: dict[str, wire.Pricing | None] = {}
+        self.on_lost: Callable[[float | None], None] | None = None
         finalize(self, self._connection.close)
 
     def models(self) -> list[str]:
@@ -68,7 +76,9 @@ class Endpoint:
         """Sends the parameters that are not None, and no others. `stop` ends a wait to retry."""
         body = {name: value for name, value in parameters.items() if value is not None}
         body |= {"model": model, "messages": list(messages)}
-        answer, seconds = self._connection.request("chat/completions", body, stop or Event())
+        answer, seconds = self._connection.request(
+            "chat/completions", body, stop or Event(), lambda: self._lost(body)
+        )
         try:
             completion = wire.Completion.model_validate(answer)
             choice = completion.choices[0]
@@ -77,6 +87,7 @@ class Endpoint:
                 for function in choice.message.functions
             )
         except ValidationError as error:
+            self._lost(body)
             cause = shorten(storable(explain(error)), 200)
             raise ModelError(f"The endpoint's answer is not a chat completion ({cause}).") from None
         tokens = completion.usage or wire.Tokens()
@@ -89,10 +100,27 @@ class Endpoint:
         )
         whole = storable(choice.message.content or choice.message.refusal or "")
         text = whole.encode()[:MAX_TEXT_BYTES].decode(errors="ignore")
-        fault = cut_off("error" if choice.error else choice.finish_reason) or _fault(text, calls)
+        fault = _stopped_early(choice) or _fault(text, calls)
         if len(text) < len(whole):
             fault = "The reply was cut off at the limit of 1 MB."
         return Reply(text, calls, fault, usage)
+
+    def _lost(self, body: dict[str, Any]) -> None:
+        if not self.on_lost:
+            return
+        model = body["model"]
+        most = wire.Tokens(
+            prompt_tokens=len(json.dumps(body)),  # No token is shorter than a byte.
+            completion_tokens=body.get("max_tokens", LONG_REPLY_TOKENS),
+        )
+        self.on_lost(prices.cost_of(most, model, self._url, self._pricing.get(model)))
+
+
+def _stopped_early(choice: wire.Choice) -> str | None:
+    if not (error := choice.error):
+        return cut_off(choice.finish_reason)
+    said = error.get("message") or error if isinstance(error, dict) else error
+    return f"{cut_off('error')} It said {quote(storable(str(said)), 300)}."
 
 
 def _fault(text: str, calls: tuple[ToolCall, ...]) -> str | None:

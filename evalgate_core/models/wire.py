@@ -35,9 +35,10 @@ class Message(BaseModel):
 
     @property
     def functions(self) -> list[Function]:
-        """Some servers still use the older field for a single call."""
+        """Some servers still use the older field for a single call, and some fill in both."""
         calls = [call.function for call in self.tool_calls or ()]
-        return calls or ([self.function_call] if self.function_call else [])
+        older = self.function_call
+        return [*calls, older] if older and older not in calls else calls
 
     @field_validator("content", mode="before")
     @classmethod
@@ -48,7 +49,7 @@ class Message(BaseModel):
 
 
 class Choice(BaseModel):
-    message: Message
+    message: Message = Message()
     finish_reason: str | None = None
     error: Any = None
 

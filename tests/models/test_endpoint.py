@@ -92,6 +92,39 @@ def test_a_bad_key_is_not_tried_again(endpoint, answer):
     assert len(endpoint.requests) == 1
 
 
+def choice(**fields):
+    return Say(raw=json.dumps({"choices": [fields], "usage": {"cost": 0.25}}))
+
+
+@pytest.mark.parametrize("error", [{"code": 502, "message": f"Gone, {KEY}"}, f"Gone, {KEY}"])
+@pytest.mark.parametrize("text", ["It is", ""])
+def test_an_error_inside_a_choice_is_a_fault_that_keeps_the_text_and_the_cost(
+    endpoint, error, text
+):
+    message = {"message": {"content": text}} if text else {}
+    endpoint.say(choice(**message, finish_reason="stop", error=error))
+    reply = endpoint.client().chat(WRITER, HELLO)
+    assert reply.fault == (
+        "The reply was cut off by an error at the provider. It said “Gone, [key removed]”."
+    )
+    assert (reply.text, reply.usage.cost_usd, len(endpoint.requests)) == (text, 0.25, 1)
+
+
+REFUND = {"name": "refund", "arguments": '{"amount": 900}'}
+
+
+@pytest.mark.parametrize(
+    ("newer", "names"),
+    [([], ["refund"]), ([REFUND], ["refund"]), ([{"name": "look"}], ["look", "refund"])],
+)
+def test_a_call_in_the_older_field_is_recorded_once(endpoint, newer, names):
+    message = {"function_call": REFUND, "tool_calls": [{"function": one} for one in newer] or None}
+    endpoint.say(choice(message=message, finish_reason="function_call"))
+    reply = endpoint.client().chat(WRITER, HELLO)
+    assert [call.name for call in reply.tool_calls] == names
+    assert (reply.tool_calls[-1].arguments, reply.fault) == ({"amount": 900}, None)
+
+
 def test_a_time_out_is_not_paid_for_twice(endpoint):
     released = Event()
     endpoint.say(lambda request: released.wait(60))
