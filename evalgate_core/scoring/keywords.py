@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from evalgate_core.domain.cases import KeywordMatch
-from evalgate_core.scoring.edges import ends_on_edge, starts_on_edge
+from evalgate_core.scoring.edges import SURE_EDGES, SURE_WORD_EDGES, ends_on_edge, starts_on_edge
 from evalgate_core.scoring.endings import inflections, stem
 from evalgate_core.scoring.readings import Reading, Readings, sift
 from evalgate_core.scoring.rewrites import ACCENTS, INVISIBLES, SEPARATORS, SPELLING, Span
@@ -19,7 +19,6 @@ _HYPHENATED = re.compile(r"(?<![^\W\d_])[^\W\d_]++(?:-[^\W\d_]++)+")
 _SPACE = re.compile(r"\s+")
 _LEADING_STAR = re.compile(r"\*[^*\s]")
 _TRAILING_STAR = re.compile(r"[^*\s]\*$")
-_SURE_EDGES = frozenset(' \n"():;!?*-')
 _SPREAD_OUT_CHARACTERS = 6
 _SPREAD_OUT_DIGITS = 3
 _MOST_PREPARED = 65_536
@@ -28,7 +27,20 @@ _MOST_PREPARED = 65_536
 class Keyword:
     """A keyword prepared for searching. Nothing is compiled, so 100,000 distinct ones are cheap."""
 
-    __slots__ = ("__dict__", "_literal", "identity", "sieve", "text")  # Read for every response.
+    # The `__dict__` is made only for the few that need a cached property.
+    __slots__ = (
+        "__dict__",
+        "_literal",
+        "_stem",
+        "_sure_edges",
+        "_visible",
+        "_whole_word",
+        "identity",
+        "open_end",
+        "open_start",
+        "sieve",
+        "text",
+    )
 
     def __init__(self, text: str, whole_word: bool) -> None:
         self.text = text
@@ -36,13 +48,16 @@ class Keyword:
         self.open_start = self.open_end = False
         if text.isascii() and text.isalpha():  # One plain word, as most are, has nothing to undo.
             literal = visible = text.lower()
-            self.sieve = stem(literal)
+            self.sieve = self._stem = stem(literal)
+            self._sure_edges = SURE_WORD_EDGES
         else:
             literal = self._without_wildcards(SPELLING(text).casefold().strip())
             # An invisible character pasted in with a keyword must not stop it from matching.
             visible = " ".join(SPELLING(INVISIBLES(literal)).split())
             longest_run = max(_LETTERS_OR_DIGITS.findall(visible), key=len, default="")
-            self.sieve = sift(stem(longest_run))
+            self._stem = stem(longest_run)
+            self.sieve = sift(self._stem)
+            self._sure_edges = SURE_EDGES
         self._literal, self._visible = literal, visible
         opened = self.open_start or self.open_end
         self.identity = (visible, self.open_start, self.open_end) if opened else visible
@@ -61,8 +76,8 @@ class Keyword:
         # Most keywords that are present first appear between marks that are always edges.
         folded = response.folded
         if (start := folded.find(self._literal)) > 0:
-            end = start + len(self._literal)
-            if folded[start - 1] in _SURE_EDGES and folded[end : end + 1] in _SURE_EDGES:
+            end, edges = start + len(self._literal), self._sure_edges
+            if folded[start - 1] in edges and folded[end : end + 1] in edges:
                 return True
         return self.sieve in response.sifted and self._present_in(response) is not None
 
@@ -103,16 +118,18 @@ class Keyword:
 
     def _matches(self, reading: Reading) -> Iterator[Span]:
         text, folded = reading.text, reading.folded
-        for words in self._forms():
+        for words in self._forms(folded):
             for start, end in _occurrences(words, folded):
                 if (self.open_start or starts_on_edge(text, start)) and (
                     self.open_end or ends_on_edge(text, end)
                 ):
                     yield start, end
 
-    def _forms(self) -> Iterator[Words]:
+    def _forms(self, folded: str) -> Iterator[Words]:
+        """Those that are worth looking for in the text."""
         yield self._words
-        yield from self._other_forms
+        if self._stem in folded:
+            yield from self._other_forms
 
     @cached_property
     def _other_forms(self) -> list[Words]:

@@ -17,7 +17,7 @@ from evalgate_core.scoring.rewrites import (
 
 _NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 _LOWER_CASE = bytes(range(256)).lower()
-_ESCAPED_CHARACTER = re.compile(r"&[#A-Za-z]|%[0-9A-Fa-f]{2}")
+_ENTITY, _PERCENT_ESCAPE = re.compile(r"&[#A-Za-z]"), re.compile(r"%[0-9A-Fa-f]{2}")
 
 
 def sift(text: str) -> str:
@@ -87,7 +87,9 @@ class Readings:
 
     def _without_markup(self) -> list[Reading]:
         decoded, text = self._decoded, self._decoded.text
-        escaped = ("&" in text or "%" in text) and _ESCAPED_CHARACTER.search(text)
+        escaped = ("&" in text and _ENTITY.search(text)) or (
+            "%" in text and _PERCENT_ESCAPE.search(text)
+        )
         if not (escaped or "<" in text or ("]" in text and "](" in text)):
             return []
         # A leak may be split by a tag or stand inside one, so both are kept.

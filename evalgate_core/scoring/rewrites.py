@@ -21,7 +21,12 @@ _ACCENT = re.compile(f"[{_ACCENTS}]+")
 # A character with the marks that may compose with it, or any other character outside ASCII.
 _CLUSTER = re.compile(f"(?s).[{_ACCENTS}\u1161-\u11ff\u3099\u309a\uff9e\uff9f]+|[^\x00-\x7f]")
 _JSON_ESCAPE = re.compile(
-    r'\\(?:u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})|u(?i:[0-9a-f]{4})|["\\/bfnrt])'
+    r'(\\(?:["\\/bfnrt]|u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})|u(?i:[0-9a-f]{4})))'
+)
+# Opening with a repeat would have the pattern tried at every place, which is several times slower.
+_WEB_ESCAPE = re.compile(
+    r"&(?:#[0-9]{1,32}|#[xX][0-9A-Fa-f]{1,32}|[A-Za-z0-9]{2,32});?"
+    r"|%[0-9A-Fa-f]{2}(?:%[0-9A-Fa-f]{2})*"
 )
 _PLAIN_PUNCTUATION = {
     **dict.fromkeys("‘’‚‛ʼ′´", "'"),
@@ -79,7 +84,10 @@ def _plain_spelling(text: str) -> str:
     if len(text.casefold()) == len(text):
         return text
     # Letters that fold to two (ß) are spelt out now, so that folding case moves nothing.
-    return "".join(char if len(folded := char.casefold()) == 1 else folded for char in text)
+    for char in set(text):
+        if len(folded := char.casefold()) > 1:
+            text = text.replace(char, folded)
+    return text
 
 
 def _unaccented(text: str) -> str:
@@ -94,31 +102,42 @@ def _unescaped_one(escape: str) -> str:
 
 
 def _unescaped(text: str) -> str:
-    # Line breaks and quotes are often the only escapes. A backslash left over shows otherwise.
-    if "\\" not in (plain := text.replace("\\n", "\n").replace('\\"', '"')):
-        return plain
-    return _JSON_ESCAPE.sub(lambda escape: _unescaped_one(escape[0]), text)
+    parts = _JSON_ESCAPE.split(text)
+    parts[1::2] = map(_unescaped_one, parts[1::2])
+    return "".join(parts)
 
 
-def _removal(pattern: str) -> Rewrite:
-    pieces = re.compile(pattern)
-    return Rewrite(pieces, lambda _: "", lambda text: pieces.sub("", text))
+def _web_unescaped_one(escape: str) -> str:
+    return html.unescape(escape) if escape[0] == "&" else unquote(escape)
+
+
+def _web_unescaped(text: str) -> str:
+    if "&" not in text and "%" not in text:
+        return text
+    return _WEB_ESCAPE.sub(lambda escape: _web_unescaped_one(escape[0]), text)
+
+
+def _removal(characters: str) -> Rewrite:
+    pieces = re.compile(f"[{characters}]")
+    in_ascii = bytes(code for code in range(128) if pieces.match(chr(code)))
+
+    def remove(text: str) -> str:
+        if text.isascii():
+            return text.encode().translate(None, in_ascii).decode()
+        return pieces.sub("", text)
+
+    return Rewrite(pieces, lambda _: "", remove)
 
 
 SPELLING = Rewrite(_CLUSTER, _plain_spelling, _plain_spelling)
 ACCENTS = Rewrite(_CLUSTER, _unaccented, _unaccented)
 JSON_ESCAPES = Rewrite(_JSON_ESCAPE, _unescaped_one, _unescaped)
-INVISIBLES = _removal(f"[{INVISIBLE}]+")
-MARKS = _removal(f"[*`~＊｀～{INVISIBLE}]+")
-TAGS = _removal(r"<(?:/?[A-Za-z]|!--)[^<>]*+>")
+INVISIBLES = _removal(INVISIBLE)
+MARKS = _removal(f"*`~＊｀～{INVISIBLE}")
+TAGS = Rewrite(re.compile(r"<(?:/?[A-Za-z]|!--)[^<>]*+>"), lambda _: "")
 LINKS = Rewrite(
     re.compile(r"\[[^\[\]]*+\]\((?:[^()\[]|\([^()\[]*+\))*+\)"),
     lambda link: link[1 : link.index("]")],
 )
-WEB_ESCAPES = Rewrite(
-    re.compile(
-        r"&(?:#[0-9]{1,32}|#[xX][0-9A-Fa-f]{1,32}|[A-Za-z0-9]{2,32});?|(?:%[0-9A-Fa-f]{2})+"
-    ),
-    lambda escape: html.unescape(escape) if escape[0] == "&" else unquote(escape),
-)
-SEPARATORS = _removal(r"[\W_]+")
+WEB_ESCAPES = Rewrite(_WEB_ESCAPE, _web_unescaped_one, _web_unescaped)
+SEPARATORS = _removal(r"\W_")
