@@ -1,6 +1,9 @@
 """Failures that a person can act on."""
 
-from pydantic import ValidationError
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 _LONGEST_QUOTED_VALUE = 60
 
@@ -17,7 +20,7 @@ class SettingsError(EvalGateError):
     """A setting that is missing, contradictory or unsafe."""
 
 
-def explain(error: ValidationError) -> str:
+def explain(error: "ValidationError") -> str:
     """Every problem that validation found, as one line that names each field and bad value."""
     problems = []
     for problem in error.errors(include_url=False):

@@ -1,8 +1,11 @@
 """The entry point: finds the command, and turns failures into a message and exit status 2."""
 
+import gc
 import os
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import typer
@@ -39,6 +42,17 @@ def build_cli(names: list[str]) -> typer.Typer:
     return cli
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Imports make many objects and next to no garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def main() -> None:
     # Pydantic would otherwise read every installed package's metadata in search of plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
@@ -46,7 +60,9 @@ def main() -> None:
     # Importing only the command that was asked for keeps `check` quick to start.
     names = [arguments[0]] if arguments[0] in COMMANDS else list(COMMANDS)
     try:
-        build_cli(names)(arguments, prog_name="evalgate")
+        with _without_collecting():
+            cli = build_cli(names)
+        cli(arguments, prog_name="evalgate")
     except (EvalGateError, OSError) as error:
         say(f"Error: {error}")
         sys.exit(EXIT_BAD_INPUT)
