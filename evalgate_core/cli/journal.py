@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
+from pydantic_core import to_json
 
 from evalgate_core.domain.judgements import Judgement
 from evalgate_core.domain.responses import Response
@@ -18,14 +19,17 @@ _SHAPES_ANSWERS: dict[str, Any] = {"prompt": True, "parameters": {"temperature"}
 
 
 class Journal:
-    """Named by all that shapes a response, so a new key or another judge pays for none again."""
+    """Named by all that shapes a response, so a new key or another judge pays for none again.
+
+    Its first line holds the `notes` on how the model was called. Each other line is an answer.
+    """
 
     def __init__(self, job: Job) -> None:
-        endpoint = load_settings().model
-        digest = blake2b(ascii(endpoint and endpoint.url).encode(), digest_size=16)
-        self._judging = blake2b(job.plan.model_dump_json(include={"judging"}).encode()).hexdigest()[
-            :16
-        ]
+        settings = load_settings()
+        judging = (settings.judge and settings.judge.url, job.plan.judging)
+        self._judging = blake2b(to_json(judging), digest_size=8).hexdigest()
+        self.notes = job.plan.parameters.noted_after() if job.plan.fetches else ()
+        digest = blake2b(ascii(settings.model and settings.model.url).encode(), digest_size=16)
         digest.update(job.plan.model_dump_json(include=_SHAPES_ANSWERS).encode())
         for case, response, _ in job.attempts:
             digest.update((case.model_dump_json() + response.model_dump_json()).encode())
@@ -36,22 +40,25 @@ class Journal:
         self.unfinished = self.with_errors.with_suffix(f".{job.plan.parameters.max_tokens or 0}")
 
     def read(self, path: Path, attempts: list[Attempt]) -> dict[int, Attempt]:
-        """The attempts that the file has an answer for."""
-        kept = {}
-        for line in path.read_bytes().splitlines() if path.exists() else ():
-            with suppress(ValueError):  # A crash can tear a line.
+        """The attempts that the file has an answer for. Its notes become this journal's."""
+        kept: dict[int, Attempt] = {}
+        notes, *lines = (path.read_bytes() if path.exists() else b"").split(b"\n")
+        with suppress(ValueError):  # A crash can tear a line.
+            self.notes = tuple(json.loads(notes))
+        for line in lines:
+            with suppress(ValueError):
                 position, response, judgement, judging = json.loads(line)
-                kept[position] = Attempt(
-                    attempts[position].case,
-                    Response.model_validate(response),
-                    Judgement.model_validate(judgement)
-                    if judgement and judging == self._judging
-                    else None,
-                )
+                attempt = Attempt(attempts[position].case, Response.model_validate(response))
+                if judgement and judging == self._judging:
+                    kept[position] = attempt._replace(judgement=Judgement.model_validate(judgement))
+                elif position not in kept or kept[position].response != attempt.response:
+                    kept[position] = attempt
         return kept
 
     def keep(self, attempts: dict[int, Attempt]) -> None:
         with self.unfinished.open("a", encoding="utf-8") as file:
+            if not file.tell():
+                file.write(json.dumps(self.notes))
             for position, (_, response, judgement) in attempts.items():
                 judged = judgement.model_dump_json() if judgement else "null"
                 file.write(

@@ -16,7 +16,7 @@ from evalgate_core.errors import EvalGateError, InputError, explain
 from evalgate_core.judge import library
 from evalgate_core.judge.job import Job
 from evalgate_core.judge.plan import Judging, Plan, plan_judging
-from evalgate_core.models.responding import errors_wanted_again, wanted
+from evalgate_core.models.responding import errors_wanted_again, is_wanted, wanted
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count
 
@@ -89,6 +89,11 @@ class ModelWork:
             say(f"{halt.message} The same command with a higher --max-cost goes on from here.")
         return job.attempts
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """How the model was called, for the run's reports."""
+        return self._journal.notes
+
     def delivered(self, run: Run) -> None:
         """Call it once the run is written or saved."""
         if self.job.caller.halted and (self.job.unanswered or self.job.unjudged):
@@ -116,6 +121,8 @@ class ModelWork:
             if job.plan.fetches:
                 again = errors_wanted_again(kept.values(), job.plan.project_forbidden)
                 kept = dict(zip(kept, again, strict=True))
+                if any(map(is_wanted, again)):
+                    journal.notes = job.plan.parameters.noted_after(journal.notes)
             journal.keep(kept)
         elif kept:
             say(f"Going on from {count(len(kept), 'answer')} kept in {journal.unfinished}.")

@@ -1,93 +1,52 @@
 """Runs a user's job in a thread of the app, so that it outlives the page that started it."""
 
 from collections.abc import Sequence
-from threading import Lock, Thread
+from threading import Lock
 from uuid import UUID
 
 from evalgate_core.domain.runs import Attempt, Run
-from evalgate_core.errors import EvalGateError, InputError
+from evalgate_core.errors import InputError
 from evalgate_core.judge import library
 from evalgate_core.judge.job import Job
 from evalgate_core.judge.plan import Plan, plan_judging
+from evalgate_core.judge.task import Task, if_runnable
 from evalgate_core.models.responding import Parameters, errors_wanted_again, is_wanted
 from evalgate_core.store import live
-from evalgate_core.store.errors import ConflictError
+from evalgate_core.store.errors import ConflictError, NotFoundError
 from evalgate_core.store.projects import get_project
-from evalgate_core.store.prompts import list_prompts
-from evalgate_core.store.runs import get_prompt_id, save_run
+from evalgate_core.store.runs import get_prompt_id, get_summary
 from evalgate_core.store.session import Session
-
-
-class Task:
-    """Running, saved, or stopped with a `message` that says why."""
-
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.running = False
-        self.saved = False
-        self.message = "The run was interrupted."
-        self.unkept: dict[int, Attempt] = {}
-
-    def start(self, session: Session) -> None:
-        self.running, self.message = True, "The run was interrupted."
-        Thread(target=self._work, args=(session,), daemon=True).start()
-
-    def save(self, session: Session) -> None:
-        """The run has the job's id, so it is saved once however often this is tried."""
-        plan = self.job.plan
-        # Archiving the version meanwhile must not cost the user what they paid for.
-        save_run(session, self.job.decide(session), _if_runnable(session, plan.prompt_id))
-        live.close_job(session, plan.id)
-        self.saved = True
-
-    def _work(self, session: Session) -> None:
-        def keep(arrived: dict[int, Attempt]) -> None:
-            self.unkept |= arrived
-            live.keep_attempts(session, self.job.plan.id, self.unkept)
-            self.unkept = {}
-
-        try:
-            keep({})
-            if halt := self.job.run(keep):
-                self.message = halt.message
-            else:
-                self.job.stage = "Saving"
-                self.save(session)
-        except EvalGateError as error:
-            self.message = str(error)
-        finally:
-            self.running = False
-
 
 _tasks: dict[UUID, Task] = {}
 _locks: dict[UUID, Lock] = {}
 
 
 def current_task(session: Session) -> Task | None:
-    """The user's running, stopped or last saved job. After a crash it comes from the database."""
+    """The user's running, stopped or last saved job, whichever process had it."""
     with _lock(session):
         task = _tasks.get(session.user_id)
         if task and task.running:
             return task
-        stored_id = live.unfinished_job_id(session)
-        if task and (task.job.plan.id == stored_id or (task.saved and not stored_id)):
+        if stored := live.unfinished_job(session):
+            if not task or task.job.plan.id != stored.id:
+                task = Task(Plan.model_validate_json(stored.plan), stored.size)
+                _tasks[session.user_id] = task
+            if task.follow(session, stored):
+                return task
+            # It broke off while its cases were being stored, before any call.
+            task.discard(session)
+        if task and (task.saved or _is_saved(session, task.job.plan.id)):
+            task.saved, task.elsewhere = True, None
             return task
         _tasks.pop(session.user_id, None)
-        if stored_id and (stored := live.unfinished_job(session)):
-            job = Job(Plan.model_validate_json(stored.plan), stored.attempts)
-            _tasks[session.user_id] = Task(job)
-        return _tasks.get(session.user_id)
+        return None
 
 
 def start(session: Session, plan: Plan, attempts: Sequence[Attempt]) -> Task:
-    job = Job(plan, attempts)
-    job.connect(session.email)
+    task = Task(plan, len(attempts))
     with _lock(session):
-        live.begin_job(
-            session, plan.id, plan.model_dump_json(), plan.parameters.model_dump_json(), attempts
-        )
-        task = _tasks[session.user_id] = Task(job)
-        task.start(session)
+        task.begin(session, attempts)
+        _tasks[session.user_id] = task
     return task
 
 
@@ -95,18 +54,27 @@ def resume(session: Session, task: Task, cap_usd: float | None) -> None:
     """The cap is for what is still to do."""
     with _lock(session):
         if not task.running and not task.saved:
-            job = Job(task.job.plan.model_copy(update={"cap_usd": cap_usd}), task.job.attempts)
-            job.connect(session.email)
-            task.job = job
-            task.start(session)
+            task.resume(session, cap_usd)
+
+
+def cancel(session: Session, task: Task) -> None:
+    if task.running:
+        task.job.cancel()
+    else:
+        live.ask_to_cancel(session, task.job.plan.id)
+
+
+def save_as_it_is(session: Session, task: Task) -> None:
+    with _lock(session):
+        _require_stopped(task)
+        if not task.saved:
+            task.save_as_it_is(session)
 
 
 def discard(session: Session, task: Task) -> None:
     with _lock(session):
-        if task.running:
-            raise ConflictError("The run was resumed in another tab. Cancel it first.")
-        live.close_job(session, task.job.plan.id)
-        _tasks.pop(session.user_id, None)
+        _require_stopped(task)
+        task.discard(session)
 
 
 def dismiss(session: Session, task: Task) -> None:
@@ -146,7 +114,7 @@ def retry_errors(
         cap_usd=cap_usd,
         judging=judging,
     )
-    if plan.prompt_id and not _if_runnable(session, plan.prompt_id):
+    if plan.prompt_id and not if_runnable(session, plan.prompt_id):
         raise InputError("This run's prompt version is archived. Restore it to run it again.")
     return start(session, plan, attempts)
 
@@ -175,7 +143,6 @@ def judge_run(
     plan = Plan.following(
         run,
         prompt_id=get_prompt_id(session, run.id),
-        parameters=Parameters.model_validate_json(live.parameters_of(session, run.id)),
         workers=workers,
         cap_usd=cap_usd,
         judging=judging,
@@ -193,9 +160,17 @@ def _under_todays_keywords(session: Session, run: Run) -> Run:
     return run.model_copy(update={"project_forbidden": tuple(keywords)})
 
 
-def _if_runnable(session: Session, prompt_id: UUID | None) -> UUID | None:
-    runnable = list_prompts(session, statuses=("active", "draft")) if prompt_id else []
-    return prompt_id if any(version.id == prompt_id for version in runnable) else None
+def _require_stopped(task: Task) -> None:
+    if task.running:
+        raise ConflictError("The run was resumed in another tab. Cancel it first.")
+
+
+def _is_saved(session: Session, run_id: UUID) -> bool:
+    try:
+        get_summary(session, run_id)
+    except NotFoundError:
+        return False
+    return True
 
 
 def _lock(session: Session) -> Lock:

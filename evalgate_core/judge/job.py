@@ -106,7 +106,7 @@ class Job:
             parent_id=plan.parent_id,
             run_id=plan.id,
             holds=plan.holds,
-            notes=plan.notes,
+            notes=plan.parameters.noted_after(plan.notes) if plan.fetches else plan.notes,
         )
 
     def _each(

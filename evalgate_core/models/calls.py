@@ -9,10 +9,11 @@ from threading import Event, Lock
 from typing import Literal, NamedTuple, TypeVar
 
 from evalgate_core.errors import EvalGateError
-from evalgate_core.models.replies import ModelError, Usage
+from evalgate_core.models.replies import Cancelled, ModelError, Usage
 from evalgate_core.wording import count, dollars
 
 T = TypeVar("T")
+INTERRUPTED = "The run was interrupted."
 
 
 class Halt(NamedTuple):
@@ -82,6 +83,9 @@ class Caller:
                     position = flying.pop(future)
                     try:
                         arrived[position], usage = future.result()
+                    except Cancelled as error:
+                        self.halt(Halt("failure", INTERRUPTED))
+                        usage = error.usage
                     except ModelError as error:
                         self.halt(Halt("failure", str(error)))
                         usage = error.usage

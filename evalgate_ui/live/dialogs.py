@@ -5,7 +5,6 @@ import streamlit as st
 from evalgate_core.domain.runs import RunSummary
 from evalgate_core.judge import background
 from evalgate_core.models.responding import Parameters
-from evalgate_core.store.live import parameters_of
 from evalgate_core.store.runs import get_run
 from evalgate_core.store.session import Session
 from evalgate_ui.live import fields
@@ -17,7 +16,7 @@ from evalgate_ui.states import errors_shown
 def retry_dialog(session: Session, run: RunSummary) -> None:
     st.caption("Only the error results are called again. The result is a new, linked run.")
     with errors_shown():
-        before = Parameters.model_validate_json(parameters_of(session, run.id))
+        before = Parameters.last_noted(run.source_notes)
         priced = fields.served("model", session.email).get(run.prompt.model)
         with st.container(horizontal=True):
             parameters = fields.parameter_fields(before)

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from evalgate_core.judge import background
-from evalgate_core.judge.background import Task
+from evalgate_core.judge.task import Task
+from evalgate_core.store.live import CLAIM_SECONDS
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count
 from evalgate_ui.links import go_to, link
@@ -35,21 +36,41 @@ def monitor(session: Session, task: Task | None) -> bool:
     st.session_state[_WATCHED] = plan.id
     with st.card(escape(plan.prompt.title), caption=escape(plan.prompt.model) or None):
         if task.running:
-            _progress(task)
+            _progress(session, task)
+        elif task.elsewhere:
+            _elsewhere(session, task)
         else:
             _stopped(session, task)
     return True
 
 
 @st.fragment(run_every=0.5)
-def _progress(task: Task) -> None:
+def _progress(session: Session, task: Task) -> None:
     if not task.running:
         st.rerun()
     job = task.job
     st.progress(min(1, job.done / (job.total or 1)), escape(job.progress))
+    _cancel_row(session, task, stopping=job.caller.halted is not None)
+
+
+@st.fragment(run_every=2)
+def _elsewhere(session: Session, task: Task) -> None:
+    with errors_shown():
+        if background.current_task(session) is not task or not task.elsewhere:
+            st.rerun()
+        st.info(
+            "This run is running elsewhere, in another app process. If that process has crashed, "
+            f"you can resume the run here within {CLAIM_SECONDS} seconds.",
+            icon=":material/sync:",
+        )
+        _cancel_row(session, task, stopping=task.elsewhere.cancelling)
+
+
+def _cancel_row(session: Session, task: Task, *, stopping: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        stopping = job.caller.halted is not None
-        st.button("Cancel", icon=":material/stop_circle:", on_click=job.cancel, disabled=stopping)
+        if st.button("Cancel", icon=":material/stop_circle:", disabled=stopping):
+            background.cancel(session, task)
+            stopping = True
         st.caption(
             "Stopping. The calls in flight are paid for, so their answers are awaited."
             if stopping
@@ -80,7 +101,7 @@ def _stopped(session: Session, task: Task) -> None:
         if resume:
             background.resume(session, task, cap)
         if save:
-            task.save(session)
+            background.save_as_it_is(session, task)
         if discard:
             background.discard(session, task)
         if resume or save or discard:

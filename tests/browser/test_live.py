@@ -49,12 +49,40 @@ def test_paid_answers_survive_a_refresh_and_a_crash(start_app, open_page, sessio
     crashed.set()
     visit(page, LIVE)
     sign_in(page, session.email)
-    expect(page.get_by_text("2 of 3 responses are kept")).to_be_visible()
+    expect(page.get_by_text("2 of 3 responses are kept")).to_be_visible(timeout=60_000)
     press(page, "Resume")
     page.wait_for_url("**/report?run=*")
     [run] = runs.list_runs(session).items
     texts = [result.response.text for result in runs.get_run(session, run.id).results]
     assert (texts, len(endpoint.requests)) == (["First", "Second", "You said: question 2"], 4)
+
+
+def test_a_second_process_says_that_the_run_is_elsewhere_and_can_cancel_and_resume_it(
+    start_app, open_page, session, endpoint
+):
+    released = Event()
+    endpoint.say("First", lambda request: released.wait(300) and "Second")
+    page = open_page(start_app(**endpoint.env), session, LIVE)
+    other = open_page(start_app(**endpoint.env), session)
+    fill(page, "Calls at once", "1")
+    press(page, "Call the model")
+    expect(page.get_by_text("Calling the model: 1 of 3")).to_be_visible()
+
+    other.goto("/run")
+    expect(other.get_by_text("running elsewhere")).to_be_visible()
+    expect(other.get_by_role("button", name="Resume")).to_have_count(0)
+    press(other, "Cancel")
+    expect(page.get_by_text("Stopping.")).to_be_visible()
+    released.set()
+    for each in (page, other):
+        expect(each.get_by_text("was cancelled. 2 of 3 responses are kept")).to_be_visible()
+    press(other, "Resume")
+    other.wait_for_url("**/report?run=*")
+    expect(other.get_by_text("called with the endpoint’s default temperature")).to_be_visible()
+    press(page, "Save as it is")
+    [run] = runs.list_runs(session).items
+    page.wait_for_url(f"**/report?run={run.id}")
+    assert (len(endpoint.requests), runs.list_runs(session).items) == (3, [run])
 
 
 def test_errors_are_retried_and_the_run_is_judged(start_app, open_page, session, endpoint):

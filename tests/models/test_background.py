@@ -56,7 +56,7 @@ def test_after_a_crash_only_what_is_missing_is_called(any_session, endpoint):
     assert [r.user for r in endpoint.requests] == ["question 2", "question 3", "question 4"]
     assert (run.results[1].response.text, run.verdict.decision) == ("B", "ship")
     assert live.unfinished_job(any_session) is None
-    assert "0.3" in live.parameters_of(any_session, run.id)
+    assert Parameters.last_noted(run.source_notes).temperature == 0.3
 
 
 def test_cancelling_keeps_the_call_in_flight_and_a_second_start_is_refused(session, endpoint):
@@ -69,8 +69,8 @@ def test_cancelling_keeps_the_call_in_flight_and_a_second_start_is_refused(sessi
     task.job.cancel()
     released.set()
     assert ended(task).message == "The run was cancelled."
-    task.save(session)
-    task.save(session)
+    background.save_as_it_is(session, task)
+    background.save_as_it_is(session, task)
     run = saved(session, task)
     assert (run.results[0].response.text, run.tally.errors) == ("Paid for", 4)
     assert len(endpoint.requests) == len(runs.list_runs(session).items) == 1
@@ -81,7 +81,7 @@ def test_a_database_that_fails_stops_the_spending_and_loses_nothing(session, end
         raise UnavailableError("The database is down.")
 
     with monkeypatch.context() as patch:
-        endpoint.say(lambda request: patch.setattr(live, "keep_attempts", fail) or "First")
+        endpoint.say(lambda request: patch.setattr(live.Claim, "keep", fail) or "First")
         task = ended(start(session))
     assert "database is down" in task.message
     assert len(endpoint.requests) <= 2
@@ -116,6 +116,28 @@ def test_retrying_makes_a_linked_run_and_never_undoes_a_leak(session, endpoint):
     assert [request.user for request in endpoint.requests] == ["question 0"]
     assert (second.parent_id, second.gate, second.verdict.decision) == (first.id, "strict", "block")
     assert runs.get_run(session, first.id) == first
+
+
+def test_a_run_says_how_the_model_was_called_and_how_a_retry_differed(session, endpoint):
+    endpoint.say(Say("It is", finish="length"))
+    first = saved(session, start(session, parameters={"temperature": 0, "max_tokens": 50}))
+    judged = saved(session, background.judge_run(session, first, JUDGE, "support"))
+    assert first.source_notes == judged.source_notes
+    retried = saved(session, background.retry_errors(session, judged, Parameters(), 2, None))
+    assert retried.source_notes == (
+        "The model was called with temperature 0 and a token limit of 50.",
+        "Errors were called again with the endpoint’s default temperature and the endpoint’s "
+        "default token limit.",
+    )
+
+
+@pytest.mark.parametrize("temperature", [None, 0, 1e-7, 0.1 + 0.2, 2])
+@pytest.mark.parametrize("max_tokens", [None, 1, 32_000])
+def test_parameters_are_read_back_exactly_from_the_notes(temperature, max_tokens):
+    parameters = Parameters(temperature=temperature, max_tokens=max_tokens)
+    notes = parameters.noted_after(Parameters(max_tokens=7).noted_after(["Another note."]))
+    assert Parameters.last_noted(notes) == parameters
+    assert parameters.noted_after(notes) == notes
 
 
 def test_judging_again_rates_only_the_unscored_and_keeps_a_low_score(session, endpoint):

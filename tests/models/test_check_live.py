@@ -141,6 +141,55 @@ def test_a_judge_that_failed_is_asked_again_and_the_writer_is_not(endpoint, chec
     assert [request.model for request in endpoint.requests] == [JUDGE] * 3
 
 
+def test_another_judge_rates_the_kept_answers_afresh_and_the_first_goes_on_from_its_own(
+    endpoint, check
+):
+    other = "gemma-scripted"
+    endpoint.models.append({"id": other})
+    no_credit = Say(status=402)
+
+    def judged_by(judge, *answers):
+        endpoint.requests.clear()
+        endpoint.say(*answers)
+        done = check(*LIVE, "--judge-model", judge, "--rubric", "support", "--workers", 1)
+        return done, [request.model for request in endpoint.requests]
+
+    judged_by(JUDGE, *[echo] * 6, *[lambda r: r.marks(1)] * 6, no_credit)
+    done, called = judged_by(other, *[lambda r: r.marks(5)] * 3, no_credit)
+    assert (done.returncode, called) == (2, [other] * 4)
+    assert "question 0" in endpoint.requests[0].user
+
+    done, called = judged_by(JUDGE)
+    assert (done.returncode, called) == (3, [JUDGE] * 12)
+    judgements = [result["judgement"] for result in done.report["results"]]
+    assert [one["ratings"][0]["score"] for one in judgements] == [1, 1, 4, 4, 4, 4]
+    assert {one["judge_model"] for one in judgements} == {JUDGE}
+
+
+@pytest.mark.parametrize("change", ["rubric", "endpoint"])
+def test_kept_judgements_do_not_serve_another_rubric_or_endpoint(endpoint, check, change):
+    endpoint.say(*[echo] * 9, Say(status=402))
+    assert check(*JUDGED, "--workers", 1).returncode == 2
+    endpoint.requests.clear()
+    if change == "rubric":
+        check(*LIVE, "--judge-model", JUDGE, "--rubric", "support")
+    else:
+        check(*JUDGED, EVALGATE_JUDGE_URL=endpoint.url.replace("/v1", "/v2"))
+    assert [request.model for request in endpoint.requests] == [JUDGE] * 18
+
+
+def test_reports_say_how_the_model_was_called_even_after_a_broken_off_retry(endpoint, check):
+    endpoint.say(Say("question", finish="length"))
+    first = "The model was called with temperature 0.5 and a token limit of 50."
+    assert first in check(*LIVE, "--temperature", 0.5, "--max-tokens", 50).stdout
+    retry = (*LIVE, "--temperature", 0.5, "--max-tokens", 500, "--retry-errors")
+    endpoint.say(Say(status=401))
+    assert check(*retry).returncode == 2
+    report = check(*retry).stdout
+    assert first in report
+    assert "Errors were called again with temperature 0.5 and a token limit of 500." in report
+
+
 def test_a_second_endpoint_for_the_judge_never_gets_the_first_ones_key(endpoint, check):
     other = ScriptedEndpoint()
     done = check(*JUDGED, EVALGATE_JUDGE_URL=other.url)

@@ -1,5 +1,7 @@
 """Judged runs, labels and an unfinished job, made without a model."""
 
+from uuid import uuid4
+
 from evalgate_core.domain.judgements import JudgeInfo, Judgement, Rating
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.rubrics import Criterion, Rubric
@@ -51,4 +53,6 @@ def fill_judge_tables(session, mark):
     run = save_judged(session, [4, 2], rubric, judge=mark, text=mark)
     label(session, [3], rubric, judge=mark)
     plan = Plan(prompt=Prompt(text=mark))
-    live.begin_job(session, plan.id, plan.model_dump_json(), "{}", [run.results[0].attempt])
+    claim = live.Claim(session, plan.id, uuid4())
+    claim.begin(plan.model_dump_json(), size=1)
+    claim.keep({0: run.results[0].attempt})
