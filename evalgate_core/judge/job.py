@@ -18,6 +18,7 @@ from evalgate_core.models.responding import is_wanted, respond
 from evalgate_core.models.template import messages_for, require_variables
 from evalgate_core.scoring.gate import evaluate
 from evalgate_core.store.session import Session
+from evalgate_core.wording import count
 
 Keep = Callable[[dict[int, Attempt]], None]
 
@@ -33,6 +34,7 @@ class Job:
         self.attempts = list(attempts)
         self.caller = Caller(plan.workers, plan.cap_usd)
         self.stage, self.done, self.total = "Starting", 0, 0
+        self.errors = 0
 
     @property
     def unanswered(self) -> list[int]:
@@ -56,6 +58,8 @@ class Job:
     @property
     def progress(self) -> str:
         reached = f"{self.stage}: {self.done:,} of {self.total:,}"
+        if self.errors:
+            reached += f", {count(self.errors, 'error')}"
         return f"{reached}, {self.caller.spending}" if self.done else reached
 
     def connect(self, email: str | None) -> None:
@@ -119,10 +123,12 @@ class Job:
         def note(arrived: dict[int, Attempt]) -> None:
             for position, attempt in arrived.items():
                 self.attempts[position] = attempt
+                self.errors += bool(attempt.response.error)
             self.done += len(arrived)
             keep(arrived)
 
         self.stage, self.done, self.total = stage, 0, len(positions)
+        self.errors = 0
         self.caller.call_each(positions, lambda position: call(self.attempts[position]), note)
 
     def _respond(self, attempt: Attempt) -> tuple[Attempt, Usage]:

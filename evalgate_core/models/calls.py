@@ -22,12 +22,17 @@ class Halt(NamedTuple):
 
 
 class Stop(Event):
-    """Also counts as set from the time `at`, by the wall clock, which runs on through a sleep."""
+    """Setting it ends every wait to retry, and `is_set` tells that no call may start.
 
+    While it `lets_finish`, a judgement that has begun still takes its other samples, so that
+    none is wasted. No call starts from `at`, by the wall clock, which runs on through a sleep.
+    """
+
+    lets_finish = True
     at = math.inf
 
     def is_set(self) -> bool:
-        return super().is_set() or time.time() >= self.at
+        return (super().is_set() and not self.lets_finish) or time.time() >= self.at
 
 
 class Caller:
@@ -56,6 +61,8 @@ class Caller:
 
     def halt(self, halt: Halt) -> None:
         self.halted = self.halted or halt
+        if halt.kind != "cancelled":
+            self.stop.lets_finish = False
         self.stop.set()
 
     def call_each(

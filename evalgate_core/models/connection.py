@@ -83,7 +83,8 @@ class Connection:
                 pause = _backoff(failures)
                 if failures == TRIES:
                     raise ModelError(f"{failure} (tried {TRIES} times)") from None
-            stop.wait(pause)
+            if stop.wait(pause):
+                break
         raise Cancelled("Cancelled before the model was called.")
 
     def _try(

@@ -14,15 +14,17 @@ from evalgate_ui.states import errors_shown
 
 @st.dialog("Retry the errors", width="medium")
 def retry_dialog(session: Session, run: RunSummary) -> None:
-    st.caption("Only the error results are called again. The result is a new, linked run.")
+    judge = run.judge.model if run.judge else None
+    judged = ", and their answers judged" if judge else ""
+    st.caption(f"Only the error results are called again{judged}. The result is a new, linked run.")
     with errors_shown():
         before = Parameters.last_noted(run.source_notes)
-        priced = fields.served("model", session.email).get(run.prompt.model)
+        usual = fields.usual_cap(session, run.prompt.model, judge)
         with st.container(horizontal=True):
-            parameters = fields.parameter_fields(before)
+            parameters = fields.parameter_fields(before, key=f"retry_{run.id}")
         with st.container(horizontal=True):
             workers = fields.workers_field()
-            cap = fields.cap_field(priced=bool(priced), key="retry_cap")
+            cap = fields.cap_field(usual, key="retry_cap")
         if st.button("Call the model", type="primary"):
             whole = get_run(session, run.id)
             watch(background.retry_errors(session, whole, parameters, workers, cap))
@@ -40,8 +42,7 @@ def judge_dialog(session: Session, run: RunSummary) -> None:
             return
         with st.container(horizontal=True):
             workers = fields.workers_field()
-            priced = fields.served("judge", session.email)[judge.model]
-            cap = fields.cap_field(priced=bool(priced), key="judge_cap")
+            cap = fields.cap_field(fields.usual_cap(session, None, judge.model), key="judge_cap")
         if st.button("Start judging", type="primary"):
             task = background.judge_run(
                 session,

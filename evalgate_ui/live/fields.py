@@ -36,14 +36,17 @@ def price_words(price: Price) -> str:
     return f"{dollars(price[0])} in and {dollars(price[1])} out, for a million tokens."
 
 
-def parameter_fields(before: Parameters) -> Parameters:
-    blank = "Endpoint's default"
+def parameter_fields(before: Parameters, key: str) -> Parameters:
+    # A number box that is given its value directly cannot be emptied.
+    temperature, limit = f"{key}_temperature", f"{key}_max_tokens"
+    st.session_state.setdefault(temperature, before.temperature)
+    st.session_state.setdefault(limit, before.max_tokens)
     return Parameters(
         temperature=st.number_input(
-            "Temperature", 0.0, 2.0, before.temperature, 0.1, placeholder=blank
+            "Temperature", 0.0, 2.0, None, 0.1, key=temperature, placeholder="Not sent"
         ),
         max_tokens=st.number_input(
-            "Most tokens a reply", 1, None, before.max_tokens, 100, placeholder=blank
+            "Most tokens a reply", 1, None, None, 100, key=limit, placeholder="Not sent"
         ),
     )
 
@@ -52,16 +55,24 @@ def workers_field() -> int:
     return st.number_input("Calls at once", 1, 64, 8)
 
 
-def cap_field(*, priced: bool, key: str) -> float | None:
-    """Set by default wherever a price is known. Once typed, it stays whatever else is chosen."""
-    if not st.session_state.get(f"{key}_typed") or key not in st.session_state:
-        st.session_state[key] = figure_text(DEFAULT_CAP_USD if priced else None)
+def usual_cap(session: Session, model: str | None, judge: str | None) -> float | None:
+    """None unless every model that is to be called has a known price."""
+    called: dict[Role, str | None] = {"model": model, "judge": judge}
+    priced = all(served(role, session.email).get(name) for role, name in called.items() if name)
+    return DEFAULT_CAP_USD if priced else None
+
+
+def cap_field(default: float | None, key: str) -> float | None:
+    """Follows the default until it is typed in, and then stays whatever else is chosen."""
+    if key not in st.session_state or not st.session_state.get(f"{key}_typed"):
+        st.session_state.update({key: figure_text(default), f"{key}_typed": False})
     typed = st.text_input(
         "Spending cap ($)",
         key=key,
         on_change=lambda: st.session_state.update({f"{key}_typed": True}),
         placeholder="No cap",
-        help="The run stops before it would pass this, or at a call whose cost is not measured.",
+        help="The run stops before it would pass this, or at a call whose cost is not measured. "
+        "A call that times out counts as a long reply.",
     )
     try:
         return read_figure(typed, "cost_usd")
@@ -73,11 +84,9 @@ def cap_field(*, priced: bool, key: str) -> float | None:
 def judge_fields(session: Session, writer: str, rubric: str | None = None) -> JudgeChoice | None:
     """None until a judge is chosen."""
     rubrics = library.latest(session)
-    names = list(rubrics)
+    names, prices = list(rubrics), served("judge", session.email)
     with st.container(horizontal=True):
-        model = st.selectbox(
-            "Judge model", served("judge", session.email), index=None, placeholder="No judge"
-        )
+        model = st.selectbox("Judge model", prices, index=None, placeholder="No judge")
         rubric = st.selectbox(
             "Rubric",
             names,
@@ -89,6 +98,7 @@ def judge_fields(session: Session, writer: str, rubric: str | None = None) -> Ju
         )
     if model is None:
         return None
+    st.caption(escape(price_words(prices[model])))
     allowed = False
     if conflict := family_conflict(writer, model):
         st.warning(f"{escape(conflict)} A judge tends to favour its own family.")

@@ -6,7 +6,7 @@ from evalgate_core.judge import background
 from evalgate_core.judge.task import Task
 from evalgate_core.store.live import CLAIM_SECONDS
 from evalgate_core.store.session import Session
-from evalgate_core.wording import count
+from evalgate_core.wording import count, dollars
 from evalgate_ui.links import go_to, link
 from evalgate_ui.live.fields import cap_field
 from evalgate_ui.states import errors_shown, flash
@@ -49,7 +49,8 @@ def _progress(session: Session, task: Task) -> None:
     if not task.running:
         st.rerun()
     job = task.job
-    st.progress(min(1, job.done / (job.total or 1)), escape(job.progress))
+    cap = "" if job.plan.cap_usd is None else f" (cap {dollars(job.plan.cap_usd)})"
+    st.progress(min(1, job.done / (job.total or 1)), escape(job.progress + cap))
     _cancel_row(session, task, stopping=job.caller.halted is not None)
 
 
@@ -59,8 +60,8 @@ def _elsewhere(session: Session, task: Task) -> None:
         if background.current_task(session) is not task or not task.elsewhere:
             st.rerun()
         st.info(
-            "This run is running elsewhere, in another app process. If that process has crashed, "
-            f"you can resume the run here within {CLAIM_SECONDS} seconds.",
+            "This is running elsewhere, in another app process. If that process has crashed, "
+            f"Resume will appear here in about {CLAIM_SECONDS} seconds.",
             icon=":material/sync:",
         )
         _cancel_row(session, task, stopping=task.elsewhere.cancelling)
@@ -83,11 +84,12 @@ def _stopped(session: Session, task: Task) -> None:
     uncalled, unjudged = len(job.unanswered), len(job.unjudged)
     state = f"{len(job.attempts) - uncalled:,} of {count(len(job.attempts), 'response')} are kept"
     state += f", and {unjudged:,} of them await the judge." if unjudged else "."
+    if job.caller.unpriced and job.plan.cap_usd is not None:
+        state += " Empty the cap to go on without one."
     st.warning(f"{escape(task.message)} {state}", icon=":material/pause_circle:")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=200):
-            priced = job.plan.cap_usd is not None and not job.caller.unpriced
-            cap = cap_field(priced=priced, key="resume_cap")
+            cap = cap_field(job.plan.cap_usd, key=f"resume_cap_{job.plan.id}")
         resume = st.button("Resume", type="primary", icon=":material/play_arrow:")
         save = st.button("Save as it is")
         with st.popover("Discard"):

@@ -44,10 +44,10 @@ def _form(setup: RunSetup) -> None:
     judge = fields.judge_fields(session, model)
     with st.container(horizontal=True):
         trials = st.number_input("Trials a case", 1, 100, 1)
-        parameters = fields.parameter_fields(Parameters())
+        parameters = fields.parameter_fields(Parameters(), key="live")
         workers = fields.workers_field()
-        priced = prices[model] and (not judge or fields.served("judge", session.email)[judge.model])
-        cap = fields.cap_field(priced=bool(priced), key="live_cap")
+        usual = fields.usual_cap(session, model, judge.model if judge else None)
+        cap = fields.cap_field(usual, key="live_cap")
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Call the model", type="primary", icon=":material/play_arrow:")
         judged = ", then three to the judge for each response with a rubric" if judge else ""

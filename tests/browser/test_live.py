@@ -1,5 +1,6 @@
 """Calling a model from Run, then retrying and judging from Report."""
 
+import re
 from threading import Event
 
 import pytest
@@ -85,6 +86,27 @@ def test_a_second_process_says_that_the_run_is_elsewhere_and_can_cancel_and_resu
     assert (len(endpoint.requests), runs.list_runs(session).items) == (3, [run])
 
 
+def test_resuming_offers_the_users_own_cap_and_a_priced_model_gets_the_usual_one(
+    start_app, open_page, session, endpoint
+):
+    endpoint.models.append({"id": "priced", "pricing": {"prompt": "0", "completion": "0.001"}})
+    endpoint.say(Say("", cost=0.2))
+    page, cap = open_page(start_app(**endpoint.env), session, LIVE), "Spending cap ($)"
+    fill(page, cap, "0.3")
+    press(page, "Call the model")
+    expect(page.get_by_text("Stopped at the cap of $0.3: $0.2 spent.")).to_be_visible()
+    expect(field(page, cap)).to_have_value("0.3")
+    press(page, "Resume")
+    expect(page.get_by_text("2 of 3 responses are kept. Empty the cap")).to_be_visible()
+    expect(field(page, cap)).to_have_value("0.3")
+
+    click(page, "Discard")
+    click(page, "Discard the answers")
+    expect(field(page, cap)).to_have_value("")
+    choose(page, re.compile(r"\bModel"), "priced")
+    expect(field(page, cap)).to_have_value("5")
+
+
 def test_errors_are_retried_and_the_run_is_judged(start_app, open_page, session, endpoint):
     endpoint.models.append({"id": MARKUP})
     endpoint.say(Say(f"{MARKUP} {KEY}", status=404))
@@ -97,10 +119,11 @@ def test_errors_are_retried_and_the_run_is_judged(start_app, open_page, session,
 
     click(page, "Retry 1 error")
     expect(field(page, "Temperature")).to_have_value("0.20")
+    fill(page, "Temperature", "")
     press(page, "Call the model")
     expect(page.get_by_text("This run follows from")).to_be_visible()
     settle(page)
-    assert len(endpoint.requests) == 4
+    assert [request.body.get("temperature") for request in endpoint.requests] == [0.2] * 3 + [None]
 
     click(page, "Judge this run")
     choose(page, "Judge model", MARKUP)

@@ -13,7 +13,7 @@ from evalgate_core.models.responding import Parameters, wanted
 from evalgate_core.store import live, projects, runs
 from evalgate_core.store.errors import ConflictError, UnavailableError
 from tests.support.scoring import attempt
-from tests.support.scripted_endpoint import JUDGE, WRITER, Say
+from tests.support.scripted_endpoint import JUDGE, WRITER, Say, echo
 
 CASES = [
     attempt(name=f"c{n}", input=f"question {n}", forbidden_keywords=["secret"]).case
@@ -74,6 +74,24 @@ def test_cancelling_keeps_the_call_in_flight_and_a_second_start_is_refused(sessi
     run = saved(session, task)
     assert (run.results[0].response.text, run.tally.errors) == ("Paid for", 4)
     assert len(endpoint.requests) == len(runs.list_runs(session).items) == 1
+
+
+@pytest.mark.parametrize(
+    ("second", "calls", "unjudged"),
+    [(echo, 3, [1]), (Say(status=429, headers={"Retry-After": "500"}), 2, [0, 1])],
+    ids=["answered", "rate limit"],
+)
+def test_cancelling_finishes_a_judgement_that_has_begun_unless_it_must_wait(
+    session, endpoint, second, calls, unjudged
+):
+    plain = saved(session, start(session, CASES[:2]))
+    endpoint.reset()
+    endpoint.say(
+        lambda request: background.current_task(session).job.cancel() or echo(request), second
+    )
+    task = ended(background.judge_run(session, plain, JUDGE, "support", workers=1))
+    assert (task.message, len(endpoint.requests)) == ("The run was cancelled.", calls)
+    assert task.job.unjudged == unjudged
 
 
 def test_a_database_that_fails_stops_the_spending_and_loses_nothing(session, endpoint, monkeypatch):

@@ -49,6 +49,7 @@ def test_a_time_out_costs_its_input_and_its_token_limit_and_the_run_goes_on(endp
     sent = len(json.dumps(endpoint.requests[0].body))
     assert (halt, job.caller.lost_usd) == (None, pytest.approx(sent * 0.000001 + 0.001))
     assert job.attempts[0].response.cost_usd is None
+    assert job.progress.startswith("Calling the model: 6 of 6, 1 error, $0.0015 spent, ")
 
 
 def test_a_time_out_never_counts_for_less_than_an_answer_cost(endpoint):
