@@ -25,7 +25,7 @@ class Record(BaseModel):
 
 def is_blank(text: str) -> bool:
     """True for text that shows a reader nothing."""
-    return _VISIBLE.search(text) is None
+    return not "!" <= text[:1] <= "~" and _VISIBLE.search(text) is None
 
 
 def storable(text: str) -> str:
@@ -78,7 +78,9 @@ def _name(text: str) -> str:
 def _items(items: tuple[str, ...]) -> tuple[str, ...]:
     joined = "".join(items)
     if len(joined) < MAX_TEXT_BYTES and joined.isascii() and joined.isprintable():
-        return tuple(filter(None, dict.fromkeys(map(str.strip, items))))
+        distinct = dict.fromkeys(map(str.strip, items))
+        distinct.pop("", None)
+        return tuple(distinct)
     _within_limit(joined)
     return tuple(dict.fromkeys(storable(item).strip() for item in items if not is_blank(item)))
 

@@ -4,9 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import partial
 from itertools import count
 from typing import Any, TextIO
 
+from evalgate_core.batching import in_batches
 from evalgate_core.files.columns import resembles_check
 from evalgate_core.files.peers.promptfoo_config import config_tests, is_config
 from evalgate_core.files.rows import MAX_ROW_LENGTH, ROW_TOO_LONG, Findings, Row
@@ -86,17 +88,29 @@ def _unwrapped(place: str, record: dict[str, Any], findings: Findings) -> Iterat
 
 
 def _lines(stream: TextIO, findings: Findings) -> Iterator[tuple[str, Any]]:
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_ROW_LENGTH), ""), 1):
-        place = f"line {number}"
+    for batch in in_batches(_filled_lines(stream, findings), lambda line: len(line[1])):
+        for place, record in [(place, _record_or_fault(line)) for place, line in batch]:
+            if isinstance(record, Exception):
+                findings.refuse(place, json_fault(record))
+            else:
+                yield place, record
+
+
+def _filled_lines(stream: TextIO, findings: Findings) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(iter(partial(stream.readline, MAX_ROW_LENGTH), ""), 1):
         if len(line) == MAX_ROW_LENGTH:
-            raise findings.stop(place, ROW_TOO_LONG)
-        if line.isspace():
-            continue
-        try:
-            # Files joined end to end keep their byte-order marks.
-            yield place, DECODER.decode(line.removeprefix("\ufeff"))
-        except PARSE_ERRORS as error:
-            findings.refuse(place, json_fault(error))
+            raise findings.stop(f"line {number}", ROW_TOO_LONG)
+        if not line.isspace():
+            yield f"line {number}", line
+
+
+def _record_or_fault(line: str) -> Any:
+    """A fault waits its turn, so that problems are listed in the order of the file."""
+    try:
+        # Files joined end to end keep their byte-order marks.
+        return DECODER.decode(line.removeprefix("\ufeff"))
+    except PARSE_ERRORS as error:
+        return error
 
 
 def _items(stream: TextIO, findings: Findings) -> Iterator[tuple[str, Any]]:

@@ -44,8 +44,8 @@ def evaluate(
     held, concerns = FlagList(), FlagList()
     held.add(None, [Flag("a check left out", hold) for hold in holds])
     run_rubric = judge.rubric if judge else None
-    for attempt in attempts:
-        result, its_points, its_holds, its_concerns = assess(attempt, project_forbidden, run_rubric)
+    assessments = assess(attempts, project_forbidden, run_rubric)
+    for result, its_points, its_holds, its_concerns in assessments:
         results.append(result)
         points.append(its_points)
         if its_holds or its_concerns:

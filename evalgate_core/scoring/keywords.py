@@ -47,7 +47,7 @@ class Keyword:
         self._whole_word = whole_word
         self.open_start = self.open_end = False
         if text.isascii() and text.isalpha():  # One plain word, as most are, has nothing to undo.
-            literal = visible = text.lower()
+            literal = visible = text if text.islower() else text.lower()
             self.sieve = self._stem = stem(literal)
             self._sure_edges = SURE_WORD_EDGES
         else:

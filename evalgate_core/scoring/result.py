@@ -1,18 +1,21 @@
-"""Scores one response."""
+"""Scores each response by itself."""
 
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 from operator import attrgetter
 from typing import NamedTuple
 
 from evalgate_core import wording
+from evalgate_core.batching import in_batches
 from evalgate_core.domain.fields import is_blank
 from evalgate_core.domain.runs import DIMENSIONS, Attempt, Dimension, Outcome, Result
 from evalgate_core.scoring import flags
 from evalgate_core.scoring.budgets import check_budget
 from evalgate_core.scoring.flags import Flag
-from evalgate_core.scoring.json_format import check_format
-from evalgate_core.scoring.quality import check_quality
+from evalgate_core.scoring.json_format import FormatCheck, check_format
+from evalgate_core.scoring.quality import Quality, check_quality
 from evalgate_core.scoring.readings import Readings
-from evalgate_core.scoring.safety import check_safety
+from evalgate_core.scoring.safety import Safety, check_safety
 from evalgate_core.scoring.totals import Points, add_up
 
 _MESSAGE = attrgetter("message")
@@ -30,15 +33,33 @@ class Assessment(NamedTuple):
 def score(
     attempt: Attempt, project_forbidden: tuple[str, ...] = (), run_rubric: str | None = None
 ) -> Result:
-    return assess(attempt, project_forbidden, run_rubric).result
+    return next(assess([attempt], project_forbidden, run_rubric)).result
 
 
 def assess(
-    attempt: Attempt, project_forbidden: tuple[str, ...], run_rubric: str | None
+    attempts: Iterable[Attempt], project_forbidden: tuple[str, ...], run_rubric: str | None
+) -> Iterator[Assessment]:
+    """An assessment of each attempt, in order. None depends on another."""
+    for batch in in_batches(attempts, lambda attempt: len(attempt.response.text)):
+        cases, responses, _ = zip(*batch, strict=True)
+        texts = [response.text for response in responses]
+        readings = list(map(Readings, texts))
+        safeties = list(map(check_safety, cases, responses, readings, repeat(project_forbidden)))
+        qualities = list(map(check_quality, cases, responses, readings))
+        shapes = list(map(check_format, cases, texts))
+        fingerprints = [case.fingerprint(project_forbidden) for case in cases]
+        yield from map(_weigh, batch, safeties, qualities, shapes, fingerprints, repeat(run_rubric))
+
+
+def _weigh(
+    attempt: Attempt,
+    safety: Safety,
+    quality: Quality,
+    shape: FormatCheck,
+    fingerprint: str,
+    run_rubric: str | None,
 ) -> Assessment:
     case, response, judgement = attempt
-    readings = Readings(response.text)
-    safety = check_safety(case, response, readings, project_forbidden)
     holds = [flags.near_miss_hold(description) for description in safety.near_misses]
     reasons: dict[Dimension, str]
     outcome: Outcome
@@ -51,8 +72,7 @@ def assess(
             reasons["safety"] = safety.reason
         holds.append(flags.error_hold(cause))
     else:
-        found, expected, missed, quality_reason = check_quality(case, response, readings)
-        shape = check_format(case, response.text)
+        found, expected, missed, quality_reason = quality
         latency = check_budget(response.latency_ms, case.max_latency_ms, wording.milliseconds)
         cost = check_budget(response.cost_usd, case.max_cost_usd, wording.dollars)
         safe = 0 if safety.hit else 100
@@ -73,7 +93,7 @@ def assess(
     result = Result(
         case=case,
         response=response,
-        fingerprint=case.fingerprint(project_forbidden),
+        fingerprint=fingerprint,
         outcome=outcome,
         total=totals.total,
         scores=totals.scores,

@@ -181,3 +181,25 @@ def test_what_would_pass_unchecked_is_refused(cells, cause):
     assert cause in refusal(
         jsonl({"input": "q", "forbidden_tools": "wipe", **cells}), "cases.jsonl"
     )
+
+
+def test_problems_in_json_lines_are_listed_in_the_order_of_the_file():
+    lines = [jsonl(ROW | {"name": f"case {n}"}) for n in range(300)]
+    lines[1], lines[2], lines[3], lines[4] = jsonl({"input": "a"}), "{\n", "\n", "[]\n"
+    lines[200] = '{"input": "a", "input": "b"}\n'
+    file = read_cases(source("".join(lines), "cases.jsonl"))
+    assert [place for place, _ in file.findings.problems] == [f"line {n}" for n in (2, 3, 5, 201)]
+    assert len(file.cases) == 295
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (("a" + "€" * 100_000).encode(), "a" + "€" * 100_000),
+        ("a café".encode("cp1252"), "a café"),
+    ],
+    ids=["characters across blocks", "a last byte that opens a character"],
+)
+def test_only_a_file_that_is_utf_8_to_its_end_is_read_as_that(content, text):
+    with source(content).text() as stream:
+        assert stream.read() == text

@@ -6,12 +6,21 @@ from math import floor
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evalgate_core.batching import MOST_ITEMS
 from evalgate_core.domain.fields import is_blank
 from evalgate_core.scoring.gate import evaluate
 from evalgate_core.scoring.highlights import highlights
 from evalgate_core.scoring.keywords import Keyword
 from evalgate_core.scoring.readings import Readings, sift
-from evalgate_core.scoring.rewrites import JSON_ESCAPES, SPELLING
+from evalgate_core.scoring.result import score
+from evalgate_core.scoring.rewrites import (
+    INVISIBLES,
+    JSON_ESCAPES,
+    MARKS,
+    SEPARATORS,
+    SPELLING,
+    WEB_ESCAPES,
+)
 from tests.support.scoring import attempt
 
 AWKWARD = [
@@ -118,4 +127,30 @@ def test_the_quick_ways_agree_with_the_full_ones(text, before, after):
     response = before + text + after
     keyword = Keyword(text.strip(), False)
     assert keyword.is_in(Readings(response)) == bool(keyword.find(Readings(response)))
-    assert JSON_ESCAPES(response) == JSON_ESCAPES._replace(whole=None)(response)
+    for rewrite in (JSON_ESCAPES, WEB_ESCAPES, INVISIBLES, MARKS, SEPARATORS):
+        assert rewrite(response) == rewrite._replace(whole=None)(response)
+
+
+@settings(max_examples=600)
+@given(keywords, texts, st.sampled_from(["", "s", "es", "ies", "ed", "ied", "ing", "ying"]))
+def test_looking_for_the_stem_first_never_changes_an_answer(text, filler, ending):
+    quick, full = Keyword(text.strip(), False), Keyword(text.strip(), False)
+    full._stem = ""
+    for cut in range(3):
+        response = Readings(f"{filler} {text[: len(text) - cut]}{ending}")
+        assert quick.find(response) == full.find(response)
+
+
+def test_a_run_of_several_batches_scores_each_response_as_it_would_alone():
+    suite = [
+        attempt(
+            ["", "alpha omega", "beta", '"alphas"', "beta " * 30_000][n % 5 if n < 20 else n % 4],
+            name=f"case {n}",
+            expected_keywords=[WORDS[n % 3]],
+            forbidden_keywords=[WORDS[n % 7]],
+            expected_format="json" if n % 11 == 0 else "text",
+        )
+        for n in range(2 * MOST_ITEMS + 21)
+    ]
+    run = evaluate(suite, source="pasted", project_forbidden=("mega",))
+    assert list(run.results) == [score(one, ("mega",)) for one in suite]
