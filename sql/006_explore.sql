@@ -44,12 +44,19 @@ language sql stable set search_path = evalgate as $$
     from saved_runs where project_id = (select my_project()) and id = any(ids)
 $$;
 
-create function public.explore_runs(filters jsonb, most integer) returns json
+-- A saved run never changes, so its summary is left out if the caller has its stamp among `known`.
+-- A run that is deleted and saved again under the same id gets another stamp.
+create function public.explore_runs(filters jsonb, most integer, known text[]) returns json
 language sql stable set search_path = evalgate as $$
     with matching as (select * from matching_runs(filters))
     select json_build_object(
         'total', (select count(*) from matching),
-        'runs', brief_runs(array(select id from matching order by created_at desc, id desc limit most)))
+        'runs', coalesce(json_agg(json_build_array(
+            stamp, case when stamp <> all(known) then brief_summary(summary) end
+        ) order by created_at desc, id desc), '[]'))
+    from saved_runs, concat(id, ' ', extract(epoch from received_at)) as stamp
+    where project_id = (select my_project())
+        and id = any(array(select id from matching order by created_at desc, id desc limit most))
 $$;
 
 create function public.explore_choices() returns json
@@ -183,11 +190,14 @@ language sql stable set search_path = evalgate as $$
 $$;
 
 -- The functions below take a window of runs. `in_category`, `in_priority` and `with_tag` may be null.
+-- The planner expects a handful of results in a run. Its settings here make it read a run's
+-- thousands a page at a time, and group them by hash.
 
 -- Sums for each run and category. An error counts as 0, and what was not measured is left out.
 create function public.explore_sums(ids uuid[], in_category text, in_priority text, with_tag text)
 returns json
-language sql stable set search_path = evalgate set jit = off as $$
+language sql stable set search_path = evalgate set jit = off
+set enable_seqscan = off set enable_indexscan = off set enable_sort = off as $$
     select coalesce(json_agg(sums), '[]') from saved_runs run, lateral (
         select run.id as run_id, category, count(*) as results, sum(total) as total,
             count(*) filter (where outcome = 'pass') as passed,
@@ -210,7 +220,8 @@ $$;
 -- the results whose cost is known.
 create function public.explore_spending(
     ids uuid[], in_category text, in_priority text, with_tag text, shares float8[]) returns json
-language sql stable set search_path = evalgate set jit = off as $$
+language sql stable set search_path = evalgate set jit = off
+set enable_seqscan = off set enable_indexscan = off set enable_sort = off as $$
     select coalesce(json_agg(figures), '[]') from saved_runs run, lateral (
         select run.id as run_id, count(cost_usd) as priced, avg(cost_usd) as mean_cost,
             avg(total) filter (where cost_usd is not null) as priced_total,
@@ -227,11 +238,12 @@ $$;
 
 create function public.explore_keywords(
     ids uuid[], in_category text, in_priority text, with_tag text, most integer) returns json
-language sql stable set search_path = evalgate set jit = off as $$
+language sql stable set search_path = evalgate set jit = off
+set enable_seqscan = off set enable_indexscan = off set enable_sort = off as $$
     with lacking as (
         select missed, hit from saved_runs run, lateral (
             select missed, hit from results
-            where project_id = run.project_id and run_id = run.id and (missed <> '{}' or unsafe)
+            where project_id = run.project_id and run_id = run.id and (cardinality(missed) > 0 or unsafe)
                 and (in_category is null or category = in_category)
                 and (in_priority is null or priority = in_priority)
                 and (with_tag is null or with_tag = any(tags))
@@ -251,7 +263,8 @@ $$;
 -- The `most` worst cases of the runs `ids`, worst first.
 create function public.explore_worst_cases(
     ids uuid[], in_category text, in_priority text, with_tag text, most integer) returns json
-language sql stable set search_path = evalgate set jit = off as $$
+language sql stable set search_path = evalgate set jit = off
+set enable_seqscan = off set enable_indexscan = off set enable_sort = off as $$
     select to_json(array(
         select case_name from saved_runs run, lateral (
             select case_name, unsafe, total from results

@@ -45,7 +45,8 @@ def _clickable(chart: alt.Chart) -> alt.Chart:
 
 def _runs_axis() -> alt.X:
     """A step for each run, since runs come in bursts that a true time axis would pile up."""
-    axis = alt.Axis(labelExpr="slice(split(datum.value, '|'), 1)", labelAngle=0, labelOverlap=True)
+    lines = "slice(split(datum.value, '|'), 1)"
+    axis = alt.Axis(labelExpr=lines, labelAngle=0, labelOverlap=True, labelFlush=False)
     return alt.X("step:O", title=None, axis=axis, sort="ascending")
 
 
@@ -77,7 +78,7 @@ def score_over_time(statuses: tuple[str, ...]) -> alt.LayerChart:
     )
     marks = alt.Chart(alt.sequence(PASS_MARK, SHIP_MARK + 1, SHIP_MARK - PASS_MARK, as_="score"))
     marks = marks.encode(y="score:Q")
-    lines = marks.mark_rule(strokeDash=[5, 4], color=GREY)
+    lines = marks.mark_rule(strokeDash=[5, 4], color=GREY, aria=False)
     words = f"datum.score == {SHIP_MARK} ? 'Ship from {SHIP_MARK}' : 'Block below {PASS_MARK}'"
     if statuses == OUTCOMES:
         words = f"datum.score == {PASS_MARK} ? 'Pass from {PASS_MARK}' : ''"
@@ -86,7 +87,7 @@ def score_over_time(statuses: tuple[str, ...]) -> alt.LayerChart:
         .mark_text(align="left", x=4, dy=-7, color=GREY)
         .encode(text="words:N")
     )
-    line = base.mark_line(color=GREY, strokeWidth=1.5)
+    line = base.mark_line(color=GREY, strokeWidth=1.5, aria=False)
     return alt.LayerChart(layer=[lines, labels, line, _clickable(points)])
 
 
@@ -138,8 +139,8 @@ def heatmap() -> alt.LayerChart:
     cells = base.mark_rect(cursor="pointer", stroke=GREY, strokeWidth=0.3).encode(
         color=shade.otherwise(alt.Color("total:Q", scale=scale, legend=None))
     )
-    labels = base.mark_text(color="#1b2130", fontSize=11, cursor="pointer").encode(text="mark:N")
-    return alt.LayerChart(layer=[_clickable(cells), labels])
+    labels = base.mark_text(color="#1b2130", fontSize=11, cursor="pointer", aria=False)
+    return alt.LayerChart(layer=[_clickable(cells), labels.encode(text="mark:N")])
 
 
 @built_once

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
+from weakref import WeakKeyDictionary
 
 from evalgate_core.analysis.records import Cell, Side
 from evalgate_core.domain.fields import Record, Text
@@ -17,6 +18,8 @@ WINDOW_RESULTS = 50_000
 MOST_TRIALS = 20
 
 Show = Literal["unsafe", "fail", "error", "held", "pass"]
+
+_summaries: WeakKeyDictionary[Session, dict[str, RunSummary]] = WeakKeyDictionary()
 
 
 class Filters(Record):
@@ -95,8 +98,18 @@ def filter_choices(session: Session) -> Choices:
 
 
 def find_runs(session: Session, filters: Filters | None = None, most: int = MOST_RUNS) -> Runs:
-    found = session.call_with_retries("explore_runs", filters=_given(filters), most=most)
-    return Runs([RunSummary.model_validate(run) for run in found["runs"]], found["total"])
+    """The database says which runs match, and sends only the summaries that this sign-in lacks."""
+    known = _summaries.get(session, {})
+    found = session.call_with_retries(
+        "explore_runs", filters=_given(filters), most=most, known=list(known)
+    )
+    newest = {
+        stamp: RunSummary.model_validate(summary) if summary else known[stamp]
+        for stamp, summary in found["runs"]
+    }
+    # Replaced and never changed, since a sign-in's tabs read it from several threads.
+    _summaries[session] = known | newest if len(known) <= 2 * MOST_RUNS else newest
+    return Runs(list(newest.values()), found["total"])
 
 
 def find_results(

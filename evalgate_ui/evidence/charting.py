@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+import pyarrow as pa  # type: ignore[import-untyped]
 import streamlit as st
 
 from evalgate_core.analysis import charts
@@ -17,8 +18,11 @@ def chart(
     name: str, spec: charts.Spec, rows: list[charts.Row], height: int, to: Callable[[int], Query]
 ) -> None:
     """`to` gives the query on Results for the row at an index."""
+    spec = charts.with_rows(spec, rows)
+    # Streamlit would take the rows to Arrow by way of pandas, which is most of what a chart costs.
+    spec["datasets"]["rows"] = pa.Table.from_pylist(spec["datasets"]["rows"])
     event = st.vega_lite_chart(
-        spec=charts.with_rows(spec, rows),
+        spec=spec,
         width="stretch",
         height=height,
         key=f"chart_{name}",

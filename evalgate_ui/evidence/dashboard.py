@@ -18,6 +18,7 @@ from evalgate_ui.evidence.filters import carried, clear_button, filter_bar
 from evalgate_ui.evidence.runs import steps
 from evalgate_ui.evidence.verdict import verdict_panel
 from evalgate_ui.links import link
+from evalgate_ui.session import current_session
 from evalgate_ui.states import empty_state, flash, page_header
 from evalgate_ui.times import format_time
 
@@ -49,6 +50,13 @@ def dashboard(session: Session) -> None:
         # A spec that was saved only to be labelled says nothing about a release.
         gated = (run for run in runs.newest if run.source != "spec_agent" or run.tally.cases > 1)
         _latest(get_summary(session, next(gated, runs.newest[0]).id), filters)
+    _views(runs, filters, active)
+
+
+@st.fragment
+def _views(runs: Runs, filters: Filters, active: int) -> None:
+    """A fragment, so that opening a tab does not draw the decision and the filters again."""
+    session = current_session()
     view, panel = url.tab(["Overview", *insights.VIEWS])
     with panel:
         if view in insights.VIEWS:

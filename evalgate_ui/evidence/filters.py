@@ -21,16 +21,18 @@ def filter_bar(choices: explore.Choices) -> Filters:
         "priority": get_args(Priority),
         "tag": choices.tags,
     }
-    *columns, last = st.columns([5, 4, 3, 3, 3, 5], gap="xsmall")
-    chosen = {}
-    for column, (name, options) in zip(columns, selects.items(), strict=True):
-        with column:
-            # A run may carry a tag that no case in the registry has any longer.
-            typed = name == "tag"
-            chosen[name] = url.select(
-                name.title(), name, options, placeholder="All", accept_new_options=typed
+    with st.container(horizontal=True, gap="xsmall", key="filters"):
+        chosen = {
+            name: url.select(
+                name.title(),
+                name,
+                options,
+                placeholder="All",
+                # A run may carry a tag that no case in the registry has any longer.
+                accept_new_options=name == "tag",
             )
-    with last:
+            for name, options in selects.items()
+        }
         days = url.days("Dates")
     since, until = day_span(days[0], days[-1]) if days else (None, None)
     return Filters.model_validate(
@@ -44,7 +46,6 @@ def carried() -> dict[str, str | None]:
 
 
 def clear_button(keep: str = "view") -> None:
-    def clear() -> None:
+    if st.button("Clear filters", icon=":material/filter_alt_off:"):
         url.write(**{name: None for name in st.query_params if name != keep})
-
-    st.button("Clear filters", icon=":material/filter_alt_off:", on_click=clear)
+        st.rerun()  # The whole page, even from inside a fragment.

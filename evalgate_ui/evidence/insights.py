@@ -111,7 +111,7 @@ def keywords(session: Session, runs: Runs, filters: Filters) -> None:
     for column, (name, title, rows, colour) in zip(st.columns(2), panels, strict=True):
         with column.card(title):
             if rows:
-                height = 28 * len(rows) + 60
+                height = 26 * len(rows) + 80
                 chart(name, charts.keywords(colour), rows, height, _by(name, rows, "keyword"))
             else:
                 st.caption("None in these runs.")

@@ -8,7 +8,8 @@ from evalgate_core.analysis.triage import worst_first
 from evalgate_core.store import explore
 from evalgate_core.store.errors import NotFoundError
 from evalgate_core.store.explore import Filters
-from tests.support.runs import HALF, LEAK, NONE, START, reply, saved
+from evalgate_core.store.runs import delete_runs, save_run
+from tests.support.runs import HALF, LEAK, NONE, START, reply, run_of, saved
 from tests.support.store_fixtures import new_account
 
 CASES = (
@@ -172,3 +173,16 @@ def test_another_user_finds_nothing_of_a_run_whose_id_they_know(any_session, any
     assert explore.default_baseline(other, runs[0].id) is None
     with pytest.raises(NotFoundError):
         explore.comparison_side(other, runs[0])
+
+
+def test_remembered_summaries_follow_deletion_and_stay_with_their_user(any_settings):
+    session, other = new_account(any_settings), new_account(any_settings)
+    first, second = saved(session, *CASES), saved(session, *CASES, day=1)
+    newest = explore.find_runs(session).newest
+    assert explore.find_runs(session).newest[0] is newest[0]
+    assert explore.find_runs(other) == ([], 0)
+
+    delete_runs(session, [second.id])
+    assert [run.id for run in explore.find_runs(session).newest] == [first.id]
+    save_run(session, run_of(reply("fine"), day=2, run_id=second.id))
+    assert [run.verdict.decision for run in explore.find_runs(session).newest] == ["ship", "block"]
