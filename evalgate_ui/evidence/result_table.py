@@ -11,16 +11,17 @@ from evalgate_core.files.reports.facts import JUDGEMENT_WORDS, has_trials
 from evalgate_core.store.explore import ResultLine, ResultPage
 from evalgate_core.wording import NOT_MEASURED, score, shorten
 from evalgate_ui.badges import LOOKS
-from evalgate_ui.evidence.runs import decision_cell
+from evalgate_ui.evidence.runs import decision_cell, run_times, version_name
 from evalgate_ui.evidence.tables import pick_row
-from evalgate_ui.times import format_time
+from evalgate_ui.times import Stamp
 
 _SCORES = ["Total", *map(str.title, DIMENSIONS)]
 _WIDTHS = {"Case": 190, "Why": 290, "Response": 150, "Total": 52}
 
 
 def pick_result(page: ResultPage, across_runs: bool) -> ResultLine:
-    rows = [_row(line, page.runs[line.run_id]) for line in page.lines]
+    times = run_times(page.runs.values())
+    rows = [_row(line, page.runs[line.run_id], times[line.run_id]) for line in page.lines]
     judge = ["Judge"] if any(line.judge_status for line in page.lines) else []
     about_run = ["Decision", "Prompt", "Time"]
     if across_runs:
@@ -49,7 +50,7 @@ def _outcome(line: ResultLine) -> str:
     return f"{LOOKS[tone(line)].symbol} {outcome_word(line).capitalize()}"
 
 
-def _row(line: ResultLine, run: RunSummary) -> dict[str, Any]:
+def _row(line: ResultLine, run: RunSummary, time: Stamp) -> dict[str, Any]:
     unscored = None if line.outcome == "error" else NOT_MEASURED
     scores = {n.title(): unscored if v is None else score(v) for n, v in vars(line.scores).items()}
     judge_mean = "" if line.judge_score is None else f"{score(line.judge_score)}, "
@@ -61,7 +62,7 @@ def _row(line: ResultLine, run: RunSummary) -> dict[str, Any]:
         **scores,
         "Judge": line.judge_status and judge_mean + JUDGEMENT_WORDS[line.judge_status],
         "Why": shorten(why(line), 300),
-        "Prompt": run.prompt.title,
+        "Prompt": version_name(run.prompt),
         "Decision": [decision_cell(run)],
-        "Time": format_time(run.created_at),
+        "Time": str(time),
     }

@@ -1,11 +1,12 @@
 """How a run is named in a list, on an axis and in a picker."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
 import streamlit as st
 
+from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.runs import RunSummary
 from evalgate_core.store.errors import NotFoundError
 from evalgate_core.store.runs import RUN_IS_GONE, get_summary
@@ -15,7 +16,7 @@ from evalgate_ui import url
 from evalgate_ui.badges import cell
 from evalgate_ui.links import link
 from evalgate_ui.states import empty_state
-from evalgate_ui.times import format_time, local
+from evalgate_ui.times import Stamp, stamps
 
 
 def decision_cell(run: RunSummary) -> str:
@@ -23,20 +24,28 @@ def decision_cell(run: RunSummary) -> str:
     return cell(run.verdict.decision) + said
 
 
-def run_name(run: RunSummary) -> str:
-    return " · ".join(
-        filter(None, (run.prompt.title, run.prompt.model, format_time(run.created_at)))
-    )
+def version_name(prompt: Prompt) -> str:
+    return f"{prompt.title} · {prompt.model}" if prompt.model else prompt.title
+
+
+def run_times(runs: Iterable[RunSummary]) -> dict[UUID, Stamp]:
+    moments = {run.id: run.created_at for run in runs}
+    return dict(zip(moments, stamps(moments.values()), strict=True))
 
 
 def steps(newest_first: Sequence[RunSummary]) -> dict[UUID, dict[str, str]]:
     """Each run's place on a chart's axis, oldest first, and its name in a tooltip."""
-    places = {}
-    for place, run in enumerate(reversed(newest_first)):
-        moment = local(run.created_at)
-        step = f"{place:04}|{moment.day} {moment:%b}|{moment:%H:%M}"
-        places[run.id] = {"step": step, "run": run_name(run) + " (simulated)" * run.simulated}
-    return places
+    times = run_times(newest_first)
+    labels = {run_id: f"{time.day}|{time.clock}" for run_id, time in times.items()}
+    if len(set(labels.values())) < len(labels):
+        labels = {run_id: f"{label}|{_short(run_id)}" for run_id, label in labels.items()}
+    return {
+        run.id: {
+            "step": f"{place:04}|{labels[run.id]}",
+            "run": _name(run, times[run.id]) + " (simulated)" * run.simulated,
+        }
+        for place, run in enumerate(reversed(newest_first))
+    }
 
 
 def named_run(session: Session, name: str) -> RunSummary | None:
@@ -55,11 +64,13 @@ def run_picker(
     label: str, name: str, runs: Sequence[RunSummary], chosen: RunSummary | None, **options: Any
 ) -> None:
     """Writes the choice to the URL as `name`. `chosen` is offered even if `runs` lacks it."""
-    # The id keeps apart two runs of one minute, which the picker would take for the same option.
+    offered = (*runs, *filter(None, [chosen]))
+    times = run_times(offered)
+    # The id keeps apart two runs of one second, which the picker would take for the same option.
     labels = {
-        str(run.id): f"{decision_cell(run)} · {score(run.verdict.average)} · {run_name(run)} · "
-        f"{count(run.tally.cases, 'case')} · {run.id.hex[:6]}"
-        for run in (*runs, *filter(None, [chosen]))
+        str(run.id): f"{decision_cell(run)} · {score(run.verdict.average)} · "
+        f"{_name(run, times[run.id])} · {count(run.tally.cases, 'case')} · {_short(run.id)}"
+        for run in offered
     }
     binding = url.bound(name, str(chosen.id) if chosen else None, options.pop("store", None))
     st.selectbox(label, list(labels), format_func=labels.__getitem__, **binding, **options)
@@ -69,3 +80,11 @@ def no_runs_yet(advice: str) -> None:
     with empty_state("No runs yet", advice):
         link("Run", "Start a run")
         link("Home", "Load the demo from the dashboard")
+
+
+def _name(run: RunSummary, time: Stamp) -> str:
+    return f"{version_name(run.prompt)} · {time}"
+
+
+def _short(run_id: UUID) -> str:
+    return run_id.hex[:6]

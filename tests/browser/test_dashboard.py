@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import choose, click, navigate, settle, visit
@@ -73,3 +74,24 @@ def test_a_mark_of_each_chart_leads_to_its_rows(open_page, app, session):
         click_mark(page, card, kind=kind)
         expect(detail(page)).to_contain_text(found)
         navigate(page, "Home")
+
+
+@pytest.mark.parametrize(
+    ("seconds_apart", "labels"),
+    [(60, "1 Mar12:00 1 Mar12:01"), (7, "1 Mar12:00:00 1 Mar12:00:07"), (0.5, None)],
+)
+def test_no_two_runs_on_an_axis_read_alike(open_page, app, session, seconds_apart, labels):
+    runs = [saved(session, reply("a"), day=days) for days in (0, seconds_apart / 86_400)]
+    labels = labels or " ".join(f"1 Mar12:00:00{run.id.hex[:6]}" for run in runs)
+    page = open_page(app, session, timezone_id="UTC")
+    axis = page.locator(".role-axis-label text").filter(has_text="Mar")
+    expect(axis).to_have_count(2)
+    assert " ".join(axis.all_text_contents()) == labels
+
+
+def test_clearing_filters_from_a_tab_clears_their_boxes_too(open_page, app, session):
+    two_runs(session)
+    page = open_page(app, session, "/?category=cost")
+    click(page, "Clear filters")
+    expect(metric(page, "Runs")).to_have_text("2")
+    expect(page.get_by_role("combobox", name="Category")).to_have_value("")
