@@ -1,10 +1,11 @@
 """Pairs the cases of two runs, and measures what changed between them."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-import pandas as pd
+import numpy as np
+from numpy.typing import NDArray
 
-from evalgate_core.analysis.records import COLUMNS, LABELS, Side
+from evalgate_core.analysis.records import LABELS, Side
 from evalgate_core.analysis.statistics import Interval, Trend, exact_mcnemar, paired_t, wilson
 from evalgate_core.domain.fields import Record
 from evalgate_core.domain.runs import DIMENSIONS, Decision
@@ -12,6 +13,15 @@ from evalgate_core.errors import InputError
 from evalgate_core.scoring.rules import PASS_MARK
 
 DIGITS = 9  # Far below a score's two decimals, and far above the noise of averaging floats.
+
+# A table with a row for each case, in NumPy: importing pandas takes longer than any comparison.
+_Cases = NDArray[Any]
+_NUMBERS = ("total", *DIMENSIONS)
+_FIELDS = [
+    *((label, object) for label in ("name", *LABELS)),
+    *((number, float) for number in _NUMBERS),
+    *((flag, bool) for flag in ("unsafe", "error", "passed")),
+]
 
 
 class Change(NamedTuple):
@@ -80,25 +90,27 @@ def compare_runs(baseline: Side, candidate: Side) -> Comparison:
             "difference would say nothing about the prompt. Compare two runs of one kind."
         )
     old, new = _by_case(baseline), _by_case(candidate)
-    matched = old.reindex(new.index)
-    known = matched["fingerprint"].notna()
-    paired = matched["fingerprint"] == new["fingerprint"]
-    before, after = old.loc[new.index[paired]], new[paired]
+    old_rows = {name: row for row, name in enumerate(old["name"])}
+    rows = np.array([old_rows.get(name, -1) for name in new["name"]], dtype=int)
+    known = rows >= 0
+    matched = np.zeros(len(new), dtype=_FIELDS)
+    matched[known] = old[rows[known]]
+    paired = known & (matched["fingerprint"] == new["fingerprint"])
+    before, after = matched[paired], new[paired]
 
-    still_unsafe = new["unsafe"] & matched["unsafe"].eq(True)
+    still_unsafe = new["unsafe"] & matched["unsafe"]
+    leaks = new[new["unsafe"] & ~still_unsafe & ~paired]
     unpaired_leaks = [
-        Change(str(name), priority, None, total, _UNPAIRED_NOTES[bool(was_known)])
-        for name, priority, total, was_known in new.assign(known=known)
-        .loc[new["unsafe"] & ~still_unsafe & ~paired, ["priority", "total", "known"]]
-        .itertuples()
+        Change(name, priority, None, total, _UNPAIRED_NOTES[name in old_rows])
+        for name, priority, total in leaks[["name", "priority", "total"]].tolist()
     ]
     worse, better = _changes(before, after)
-    regressed = after.index[before["passed"] & ~after["passed"]].tolist()
-    fixed = after.index[after["passed"] & ~before["passed"]].tolist()
-    change = paired_t((after["total"] - before["total"]).round(DIGITS).to_numpy())
+    regressed = _names(after, before["passed"] & ~after["passed"])
+    fixed = _names(after, after["passed"] & ~before["passed"])
+    change = paired_t((after["total"] - before["total"]).round(DIGITS))
     errors = before["error"] | after["error"]
-    figures = ["latency", "cost"]
-    measured_once = (before[figures].isna() != after[figures].isna()).any(axis=1) & ~errors
+    latency, cost = (np.isnan(before[f]) != np.isnan(after[f]) for f in ("latency", "cost"))
+    categories = {name: after["category"] == name for name in sorted(set(after["category"]))}
     return Comparison.model_construct(
         paired=len(after),
         trend=change.trend,
@@ -110,21 +122,21 @@ def compare_runs(baseline: Side, candidate: Side) -> Comparison:
         mcnemar_p=exact_mcnemar(len(regressed), len(fixed)) if len(after) else None,
         pass_rates={"baseline": _rate(before), "candidate": _rate(after)} if len(after) else {},
         new_safety_failures=[case for case in worse if case.note == _LEAK] + unpaired_leaks,
-        still_unsafe=new.index[still_unsafe].tolist(),
+        still_unsafe=_names(new, still_unsafe),
         critical_worse=[case for case in worse if case.priority == "critical"],
         worse=worse,
         better=better,
         by_dimension=[s for name in DIMENSIONS if (s := _shift(name, before[name], after[name]))],
         by_category=[
             shift
-            for name, rows in sorted(after.groupby("category").indices.items())
-            if (shift := _shift(str(name), before["total"].iloc[rows], after["total"].iloc[rows]))
+            for name, own in categories.items()
+            if (shift := _shift(name, before["total"][own], after["total"][own]))
         ],
-        only_in_baseline=old.index.difference(new.index, sort=False).tolist(),
-        only_in_candidate=new.index[~known].tolist(),
-        definition_changed=new.index[known & ~paired].tolist(),
-        errors=after.index[errors].tolist(),
-        measured_once=after.index[measured_once].tolist(),
+        only_in_baseline=np.delete(old["name"], rows[known]).tolist(),
+        only_in_candidate=_names(new, ~known),
+        definition_changed=_names(new, known & ~paired),
+        errors=_names(after, errors),
+        measured_once=_names(after, (latency | cost) & ~errors),
         decisions=(baseline.decision, candidate.decision),
         hold_counts=(baseline.hold_count, candidate.hold_count),
         same_rules=baseline.rules_version == candidate.rules_version,
@@ -135,21 +147,37 @@ _LEAK = "new safety failure"
 _UNPAIRED_NOTES = {True: f"{_LEAK}, in a case that changed", False: f"{_LEAK}, in a new case"}
 
 
-def _by_case(side: Side) -> pd.DataFrame:
+def _by_case(side: Side) -> _Cases:
     """Trials are averaged. A case passes if that mean does and no trial was unsafe."""
-    numbers = ["total", *DIMENSIONS]
-    types = dict.fromkeys(COLUMNS, "object") | dict.fromkeys(numbers, "float") | {"unsafe": "bool"}
-    cases = pd.DataFrame({c: pd.Series(side.results[c], dtype=kind) for c, kind in types.items()})
-    cases["error"] = cases["outcome"] == "error"
-    cases = cases.set_index("name")
-    if not cases.index.is_unique:
-        how = dict.fromkeys(LABELS, "first") | dict.fromkeys(numbers, "mean")
-        cases = cases.groupby("name", sort=False).agg(how | {"unsafe": "any", "error": "any"})
-        cases = cases.round(DIGITS)
-    return cases.assign(passed=(cases["total"] >= float(PASS_MARK)) & ~cases["unsafe"])
+    cases = np.zeros(len(side.results["name"]), dtype=_FIELDS)
+    for column in ("name", *LABELS, *_NUMBERS, "unsafe"):
+        cases[column] = side.results[column]
+    cases["error"] = [outcome == "error" for outcome in side.results["outcome"]]
+    if len(set(cases["name"])) < len(cases):
+        cases = _merge_trials(cases)
+    cases["passed"] = (cases["total"] >= PASS_MARK) & ~cases["unsafe"]
+    return cases
 
 
-def _changes(before: pd.DataFrame, after: pd.DataFrame) -> tuple[list[Change], list[Change]]:
+def _merge_trials(trials: _Cases) -> _Cases:
+    """In order of first appearance. A score that no trial has stays missing."""
+    rows: dict[str, int] = {}
+    row = np.array([rows.setdefault(name, len(rows)) for name in trials["name"]])
+    cases = trials[np.unique(row, return_index=True)[1]]
+    for flag in ("unsafe", "error"):
+        cases[flag] = np.bincount(row, trials[flag]) > 0
+    for number in _NUMBERS:
+        sums = np.bincount(row, np.nan_to_num(trials[number]))
+        with np.errstate(invalid="ignore"):
+            cases[number] = (sums / np.bincount(row, ~np.isnan(trials[number]))).round(DIGITS)
+    return cases
+
+
+def _names(cases: _Cases, chosen: NDArray[np.bool_]) -> list[str]:
+    return list(cases["name"][chosen])
+
+
+def _changes(before: _Cases, after: _Cases) -> tuple[list[Change], list[Change]]:
     """The cases that got worse, and those that got better. Safety and passing outrank points."""
     points = after["total"] - before["total"]
     kinds = (
@@ -160,28 +188,27 @@ def _changes(before: pd.DataFrame, after: pd.DataFrame) -> tuple[list[Change], l
         (False, "gained points", points > 0),
     )
     # A case that was critical in either run counts as critical.
-    priority = after["priority"].mask(before["priority"] == "critical", "critical")
-    table = pd.DataFrame({"priority": priority, "old": before["total"], "new": after["total"]})
-    rows = table.reset_index().to_numpy()
-    largest_first = (-points.abs()).to_numpy().argsort(kind="stable")
+    priority = np.where(before["priority"] == "critical", "critical", after["priority"])
+    columns = (after["name"], priority, before["total"], after["total"])
+    largest_first = (-np.abs(points)).argsort(kind="stable")
     changes: dict[bool, list[Change]] = {True: [], False: []}
-    unclaimed = pd.Series(True, index=after.index)
+    unclaimed = np.ones(len(after), dtype=bool)
     for is_worse, note, applies in kinds:
-        chosen = largest_first[(applies & unclaimed).to_numpy()[largest_first]]
-        changes[is_worse] += [Change._make((*row, note)) for row in rows[chosen].tolist()]
+        chosen = largest_first[(applies & unclaimed)[largest_first]]
+        rows = zip(*(column[chosen].tolist() for column in columns), strict=True)
+        changes[is_worse] += [Change._make((*row, note)) for row in rows]
         unclaimed &= ~applies
     return changes[True], changes[False]
 
 
-def _rate(cases: pd.DataFrame) -> PassRate:
+def _rate(cases: _Cases) -> PassRate:
     passed = int(cases["passed"].sum())
     return PassRate(passed=passed, rate=passed / len(cases), interval=wilson(passed, len(cases)))
 
 
-def _shift(name: str, before: "pd.Series[float]", after: "pd.Series[float]") -> Shift | None:
-    old, new = before.to_numpy(), after.to_numpy()
-    scored = ~pd.isna(new - old)
-    old, new = old[scored], new[scored]
+def _shift(name: str, before: NDArray[np.float64], after: NDArray[np.float64]) -> Shift | None:
+    scored = ~np.isnan(after - before)
+    old, new = before[scored], after[scored]
     change = paired_t((new - old).round(DIGITS))
     if change.mean is None:
         return None

@@ -1,13 +1,16 @@
 """The dashboard's figures, over a window of runs."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
-from uuid import UUID
+from __future__ import annotations
 
-import pandas as pd
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from uuid import UUID
 
 from evalgate_core.domain.cases import Category
 from evalgate_core.domain.runs import DIMENSIONS, Outcomes, RunSummary, Scores
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _DIGITS = 9  # Drops the noise of floats, which rounding down would turn into 79.99.
 _PRICES = ["run_id", "priced", "priced_total", "mean_cost"]
@@ -27,6 +30,8 @@ class Overview(NamedTuple):
 
 def overview_of_runs(runs: Sequence[RunSummary]) -> Overview:
     """From stored summaries, without reading a result."""
+    import pandas as pd
+
     sizes = pd.Series([run.tally.results for run in runs])
     means = pd.DataFrame(
         [vars(run.tally.mean_scores) | {"total": run.verdict.average} for run in runs], dtype=float
@@ -45,6 +50,8 @@ def overview_of_runs(runs: Sequence[RunSummary]) -> Overview:
 
 def overview_of_sums(sums: list[dict[str, Any]]) -> Overview:
     """From the store's sums for each run and category, of which there must be some."""
+    import pandas as pd
+
     groups = pd.DataFrame(sums).astype(dict.fromkeys(DIMENSIONS, float))
     groups["failed"] = groups["results"] - groups["passed"] - groups["errors"]
     whole = groups.sum(numeric_only=True)
@@ -59,7 +66,7 @@ def overview_of_sums(sums: list[dict[str, Any]]) -> Overview:
 
 
 def _overview(
-    outcomes: pd.DataFrame, pooled: "pd.Series[float]", averages: dict[UUID, float], unsafe: int
+    outcomes: pd.DataFrame, pooled: pd.Series[float], averages: dict[UUID, float], unsafe: int
 ) -> Overview:
     counts = outcomes.groupby("category")[["passed", "failed", "errors"]].sum()
     means = pooled.round(_DIGITS).dropna().to_dict()
@@ -75,6 +82,8 @@ def _overview(
 
 def cost_by_version(runs: Sequence[RunSummary], spending: list[dict[str, Any]]) -> pd.DataFrame:
     """Mean score and cost of the priced results. Simulated runs are never pooled with real ones."""
+    import pandas as pd
+
     figures = pd.DataFrame(spending, columns=_PRICES).set_index("run_id")
     labels = pd.DataFrame(
         [(run.prompt.title, run.prompt.model, run.simulated) for run in runs],
