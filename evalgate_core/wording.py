@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Decimal
+from functools import lru_cache
 
 NOT_MEASURED = "not measured"
 
@@ -29,11 +30,12 @@ def some(items: Sequence[str], most: int = 5) -> str:
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
+@lru_cache(maxsize=1024)  # A large report shows the same few scores many times.
 def score(value: float | None) -> str:
     """Rounded down, so that a score never appears on the wrong side of a threshold."""
     if value is None:
         return NOT_MEASURED
-    return _plain(Decimal(str(value)).quantize(Decimal("0.01"), ROUND_FLOOR))
+    return _plain(Decimal(str(value or 0)).quantize(Decimal("0.01"), ROUND_FLOOR))
 
 
 def milliseconds(value: float | None) -> str:

@@ -79,14 +79,15 @@ class Keyword:
             end, edges = start + len(self._literal), self._sure_edges
             if folded[start - 1] in edges and folded[end : end + 1] in edges:
                 return True
-        return self.sieve in response.sifted and self._present_in(response) is not None
+        return self._present_in(response, 1) is not None
 
     def find(self, response: Readings, most: int = 1) -> list[Span]:
         """Up to `most` places in the original text where the keyword is present."""
-        if self.sieve not in response.sifted or not (reading := self._present_in(response)):
+        if not (present := self._present_in(response, most)):
             return []
+        reading, matches = present
         spans: list[Span] = []
-        for start, end in sorted(islice(self._matches(reading), most)):
+        for start, end in sorted(matches):
             if not spans or start >= spans[-1][1]:
                 spans.append((start, end))
         return reading.locate(spans)
@@ -111,10 +112,16 @@ class Keyword:
                     return joined.locate([span])[0]
         return None
 
-    def _present_in(self, response: Readings) -> Reading | None:
-        if any(self._matches(response.written)):
-            return response.written
-        return next((one for one in response.visible[1:] if any(self._matches(one))), None)
+    def _present_in(self, response: Readings, most: int) -> tuple[Reading, list[Span]] | None:
+        """The first reading that has the keyword, and up to `most` places in it."""
+        if self.sieve not in response.sifted:
+            return None
+        if matches := list(islice(self._matches(response.written), most)):
+            return response.written, matches
+        for reading in response.visible[1:]:
+            if matches := list(islice(self._matches(reading), most)):
+                return reading, matches
+        return None
 
     def _matches(self, reading: Reading) -> Iterator[Span]:
         text, folded = reading.text, reading.folded

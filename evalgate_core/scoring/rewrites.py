@@ -129,7 +129,7 @@ def _removal(characters: str) -> Rewrite:
     return Rewrite(pieces, lambda _: "", remove)
 
 
-SPELLING = Rewrite(_CLUSTER, _plain_spelling, _plain_spelling)
+SPELLING = Rewrite(_CLUSTER, lru_cache(maxsize=1024)(_plain_spelling), _plain_spelling)
 ACCENTS = Rewrite(_CLUSTER, _unaccented, _unaccented)
 JSON_ESCAPES = Rewrite(_JSON_ESCAPE, _unescaped_one, _unescaped)
 INVISIBLES = _removal(INVISIBLE)
