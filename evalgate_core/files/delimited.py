@@ -4,9 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import TextIO
 
+from evalgate_core.batching import in_batches
 from evalgate_core.files.grid import HEADER_SEARCH_ROWS, TOO_WIDE, grid_rows, header_rank
 from evalgate_core.files.rows import MAX_ROW_LENGTH, ROW_TOO_LONG, Findings, IsColumn, Row
 from evalgate_core.files.safe_csv import unguard_cell
@@ -31,7 +32,8 @@ def delimited_rows(
     else:
         grid = _quoted_grid(stream, separator, findings)
     unguarded = ([unguard_cell(cell) for cell in cells] for cells in grid)
-    return grid_rows(unguarded, is_column, findings, any_locale=separator != ",")
+    batches = in_batches(unguarded, lambda cells: len(cells) + sum(map(len, cells)))
+    return grid_rows(chain.from_iterable(batches), is_column, findings, any_locale=separator != ",")
 
 
 def _fit(sample: str, separator: str, is_column: IsColumn) -> tuple[int, bool, int]:

@@ -143,11 +143,12 @@ def combine(in_case_file: Responses, file: ResponseFile) -> Responses:
 
 def attempts_for(cases: Iterable[Case], responses: Responses) -> list[Attempt]:
     """Every trial of every case, in order. A case with no response gets an absent one."""
-    return [
-        Attempt(case, response)
-        for case in cases
-        for response in sorted(responses.get(case.name, [_ABSENT]), key=lambda r: r.trial)
-    ]
+    attempts = []
+    for case in cases:
+        trials = responses.get(case.name, [_ABSENT])
+        for response in sorted(trials, key=lambda r: r.trial) if len(trials) > 1 else trials:
+            attempts.append(Attempt(case, response))
+    return attempts
 
 
 def _given(response: Response) -> Record:

@@ -1,6 +1,7 @@
 """The one way in for every table: CSV, TSV, XLSX, JSON, JSON Lines, YAML and pasted cells."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from evalgate_core.errors import InputError
 from evalgate_core.files.cells import as_text
@@ -13,15 +14,18 @@ from evalgate_core.limits import MAX_CASES
 from evalgate_core.wording import quote, some
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# Counting may take a second reading, which a file of a few rows with many lines each is spared.
+_ROWS_BEFORE_COUNTING = MAX_CASES // 10
 
 
 def read_rows(source: Source, is_column: IsColumn, findings: Findings) -> Iterator[Row]:
     """The rows, one at a time. `is_column` knows a header's cells, which tells it from a title."""
-    # Counting first refuses a file that is too long before anything is built from it.
-    if source.rough_rows() > MAX_CASES:
-        for _ in _limited(source, is_column, Findings(findings.file)):
-            pass
-    return _limited(source, is_column, findings)
+    rows = _limited(source, is_column, findings)
+    yield from islice(rows, _ROWS_BEFORE_COUNTING)
+    for row in islice(rows, 1):
+        _refuse_if_too_long(source, is_column)
+        yield row
+    yield from rows
 
 
 def read_columns(source: Source, names: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
@@ -46,6 +50,18 @@ def read_columns(source: Source, names: Sequence[str]) -> Iterator[tuple[str, li
     findings.raise_problems()
 
 
+def _refuse_if_too_long(source: Source, is_column: IsColumn) -> None:
+    """Before much is built from it. A workbook's rows were counted when it was opened."""
+    if _signature(source) != _ZIP and source.rough_rows() > MAX_CASES:
+        for _ in _limited(source, is_column, Findings(source.name)):
+            pass
+
+
+def _signature(source: Source) -> bytes:
+    with source.open() as stream:
+        return stream.read(4)
+
+
 def _limited(source: Source, is_column: IsColumn, findings: Findings) -> Iterator[Row]:
     for number, row in enumerate(_rows(source, is_column, findings), 1):
         if number > MAX_CASES:
@@ -55,8 +71,7 @@ def _limited(source: Source, is_column: IsColumn, findings: Findings) -> Iterato
 
 def _rows(source: Source, is_column: IsColumn, findings: Findings) -> Iterator[Row]:
     """Content decides the format before the name does, since files are often misnamed."""
-    with source.open() as stream:
-        signature = stream.read(4)
+    signature = _signature(source)
     if signature == _OLD_OFFICE:
         raise InputError(
             f"{source.name} is an old or password-protected workbook. "

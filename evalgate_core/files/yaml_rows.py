@@ -62,7 +62,9 @@ class _Builder:
         self._size = 0
 
     def take(self, event: yaml.Event) -> None:
-        if isinstance(event, yaml.CollectionStartEvent):
+        if isinstance(event, yaml.ScalarEvent):
+            self._add(_scalar(event), len(event.value) + _VALUE_SIZE, event.anchor, self._size)
+        elif isinstance(event, yaml.CollectionStartEvent):
             if len(self._open) > MAX_JSON_DEPTH:
                 raise ValueError(f"it is nested deeper than the limit of {MAX_JSON_DEPTH} levels")
             self._open.append(_Open(event.anchor, self._size, []))
@@ -70,8 +72,6 @@ class _Builder:
             anchor, size_before, items = self._open.pop()
             is_mapping = isinstance(event, yaml.MappingEndEvent)
             self._add(_mapping(items) if is_mapping else items, _VALUE_SIZE, anchor, size_before)
-        elif isinstance(event, yaml.ScalarEvent):
-            self._add(_scalar(event), len(event.value) + _VALUE_SIZE, event.anchor, self._size)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise ValueError(f"the alias *{event.anchor} is not defined above it")

@@ -68,6 +68,7 @@ PAST_A_LIMIT = {
         lambda: "[" + "".join(f'{{"input": "{n}", "equals": "b"}},' for n in range(250_001)) + "]",
         "250,000 cases",
     ),
+    "cases.yaml": (lambda: "- {input: a}\n" * 250_001, "250,000 cases"),
     "cases.xlsx": (
         lambda: book_with(sheet=sheet(*[b"<row><c><v>1</v></c></row>"] * 251_000)),
         "250,000 cases",

@@ -203,3 +203,10 @@ def test_problems_in_json_lines_are_listed_in_the_order_of_the_file():
 def test_only_a_file_that_is_utf_8_to_its_end_is_read_as_that(content, text):
     with source(content).text() as stream:
         assert stream.read() == text
+
+
+def test_no_row_is_lost_where_a_long_file_is_counted(monkeypatch):
+    monkeypatch.setattr("evalgate_core.files.tables._ROWS_BEFORE_COUNTING", 3)
+    for size in (2, 3, 4, 5, 300):
+        content = HEADER + "".join(f"case {n},a,b\n" for n in range(size))
+        assert [case.name for case in read(content).cases] == [f"case {n}" for n in range(size)]

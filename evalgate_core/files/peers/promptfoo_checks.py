@@ -135,6 +135,8 @@ def _filled(value: Any, variables: dict[str, Any]) -> Any:
         return value
     if value.startswith(("file://", "package:")):
         raise ValueError("its value is in another file")
+    if "{" not in value:
+        return value
     slots = _SLOT.findall(value)
     if value.count("{{") > len(slots) or "{%" in value or not variables.keys() >= set(slots):
         raise ValueError("its value is a template that EvalGate cannot fill")
