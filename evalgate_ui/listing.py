@@ -101,7 +101,8 @@ def filter_box(
         key=f"{page}_{label}",
         placeholder=label,
         label_visibility="collapsed",
-        width=150,
+        width=170,
+        wrap=True,
         persist_state="session",
     )
     return tuple(chosen)

@@ -65,8 +65,13 @@ def days(label: str) -> tuple[date, ...]:
     def store(chosen: tuple[date, ...]) -> None:
         write(**dict(zip(("from", "to"), (*chosen, None, None), strict=False)))
 
-    st.date_input(label, min_value=FIRST_DAY, max_value=LAST_DAY, **bound("days", value, store))
+    days_box(label, **bound("days", value, store))
     return value
+
+
+def days_box(label: str, **options: Any) -> Any:
+    """Wide enough for two dates, or for their placeholders, which are longer."""
+    return st.date_input(label, min_value=FIRST_DAY, max_value=LAST_DAY, width=236, **options)
 
 
 def _day(name: str) -> date | None:

@@ -12,7 +12,7 @@ from evalgate_ui.paging import Pager
 from evalgate_ui.session import current_session
 from evalgate_ui.states import empty_state, page_header
 from evalgate_ui.times import day_span, viewer_zone
-from evalgate_ui.url import FIRST_DAY, LAST_DAY
+from evalgate_ui.url import days_box
 
 session = current_session()
 page_header(
@@ -25,7 +25,7 @@ with st.container(horizontal=True):
     search = search_box("audit", "Search names")
     entities = filter_box("audit", "Kind", kinds.entities, spelled)
     actions = filter_box("audit", "Action", kinds.actions, spelled)
-    days = st.date_input("Days", [], FIRST_DAY, LAST_DAY, label_visibility="collapsed", width=240)
+    days = days_box("Days", value=[], label_visibility="collapsed")
 since, until = day_span(days[0], days[-1]) if days else (None, None)
 where = EventFilter(search.strip(), entities, actions, since, until)
 

@@ -11,6 +11,7 @@ from urllib.request import ProxyHandler, build_opener
 from tests.support.tools import ROOT
 
 TIMEOUT_SECONDS = 90
+LAPTOP = {"width": 1280, "height": 800}
 # Everything that Streamlit's Markdown acts on. The fixtures refuse a request for these images.
 HOSTILE = (
     "![a](http://127.0.0.1:9/a.png) <img src=//127.0.0.1:9/b> *b* `c` $x$ :red[d] :smile: "
