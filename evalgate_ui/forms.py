@@ -7,6 +7,7 @@ survives a save, and an edit can be laid over one that was made meanwhile in ano
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Generic, Self, TypeVar
 from uuid import uuid4
 
@@ -19,6 +20,8 @@ from evalgate_ui.states import errors_shown
 
 Stored = TypeVar("Stored")
 Fields = dict[str, Any]
+
+_FORMS = "forms"
 
 
 class Form(ABC, Generic[Stored]):
@@ -37,9 +40,10 @@ class Form(ABC, Generic[Stored]):
     def open(cls, name: str, load: Callable[[], Stored | None]) -> Self:
         """The form on screen, or one left with unsaved changes, or else a fresh one."""
         address = f"{cls.__name__} {name}"
-        form: Self | None = st.session_state.get(address)
-        if form is None or not (form._typed or form._is_on_screen()):
-            form = st.session_state[address] = cls(address, load())
+        held = st.session_state.setdefault(_FORMS, {})
+        form: Self | None = held.get(address)
+        if form is None or not (form.is_unsaved or form._is_on_screen()):
+            form = held[address] = cls(address, load())
         return form
 
     @abstractmethod
@@ -51,18 +55,24 @@ class Form(ABC, Generic[Stored]):
     @abstractmethod
     def reload(self, stored: Stored) -> Stored: ...
 
+    @abstractmethod
+    def link_back(self) -> None:
+        """Draws a link that opens this form again."""
+
     def key(self, name: str) -> str:
         return f"{self._token}_{name}"
 
+    @property
+    def is_unsaved(self) -> bool:
+        return bool(self._typed)
+
     def unsaved_badge(self) -> None:
         """Call it after the fields."""
-        if self._typed:
-            st.container(key="unsaved_changes", width="content").badge(
-                "Unsaved changes", color="orange"
-            )
+        if self.is_unsaved:
+            st.badge("Unsaved changes", color="orange")
 
     def close(self) -> None:
-        st.session_state.pop(self._address, None)
+        st.session_state.get(_FORMS, {}).pop(self._address, None)
 
     def entry(
         self,
@@ -75,21 +85,20 @@ class Form(ABC, Generic[Stored]):
     ) -> Any:
         """A text or number box. `read` undoes `show`, or raises ValueError with the cause."""
         shown = show(self.opened[name])
-        value = widget(label, value=self._typed.get(name, shown), key=self.key(name), **look)
-        self._note(name, label, shown, value, read)
-        return value
+        current = self._typed.get(name, shown)
+        return self._field(partial(widget, label, value=current, **look), name, label, shown, read)
 
     def choice(self, name: str, label: str, options: Sequence[Any], **look: Any) -> None:
         shown = self.opened[name]
         options = list(dict.fromkeys([*options, shown, current := self._typed.get(name, shown)]))
-        value = st.selectbox(label, options, options.index(current), key=self.key(name), **look)
-        self._note(name, label, shown, value, lambda chosen: chosen)
+        draw = partial(st.selectbox, label, options, options.index(current), **look)
+        self._field(draw, name, label, shown, lambda chosen: chosen)
 
     def choices(self, name: str, label: str, options: Sequence[str], **look: Any) -> None:
         shown = list(self.opened[name])
         current = self._typed.get(name, shown)
-        value = st.multiselect(label, options, current, key=self.key(name), **look)
-        self._note(name, label, shown, value, tuple)
+        draw = partial(st.multiselect, label, options, current, **look)
+        self._field(draw, name, label, shown, tuple)
 
     def fields(self) -> Fields:
         """The record as the form now has it."""
@@ -129,14 +138,31 @@ class Form(ABC, Generic[Stored]):
             st.button("Discard my edits", on_click=self.close)
             return st.button("Save my edits on top")
 
-    def _note(
-        self, name: str, label: str, shown: Any, value: Any, read: Callable[[Any], Any]
-    ) -> None:
+    def _field(
+        self,
+        draw: Callable[..., Any],
+        name: str,
+        label: str,
+        shown: Any,
+        read: Callable[[Any], Any],
+    ) -> Any:
+        key = self._field_key(name)
+
+        def note(value: Any) -> None:
+            if value == shown:
+                self._typed.pop(name, None)
+            else:
+                self._typed[name] = value
+
         self._readers[name] = (label, read)
-        if value == shown:
-            self._typed.pop(name, None)
-        else:
-            self._typed[name] = value
+        # The click that leaves a box may open another page, and then only the callback runs.
+        value = draw(key=key, on_change=lambda: note(st.session_state[key]))
+        note(value)
+        return value
+
+    def _field_key(self, name: str) -> str:
+        """page.js finds a form's boxes by it."""
+        return f"field_{self.key(name)}"
 
     def _changes(self) -> Fields:
         changes, problems = {}, []
@@ -152,7 +178,22 @@ class Form(ABC, Generic[Stored]):
 
     def _is_on_screen(self) -> bool:
         # Streamlit forgets a widget's key once a run has passed without it.
-        return any(self.key(name) in st.session_state for name in self._readers)
+        return any(self._field_key(name) in st.session_state for name in self._readers)
+
+
+def unsaved_forms() -> list[Form[Any]]:
+    held = st.session_state.get(_FORMS, {})
+    return [form for form in held.values() if form.is_unsaved]
+
+
+def unsaved_notice() -> None:
+    """Leads back to each form that was left with edits, which nothing else would show."""
+    if forms := unsaved_forms():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.badge("Unsaved changes", color="orange")
+            for form in forms:
+                form.link_back()
+            st.caption("Runs use what was last saved.")
 
 
 def as_json_text(value: object) -> str:

@@ -17,6 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from evalgate_core.errors import EvalGateError
 from evalgate_core.store import accounts
 from evalgate_core.store.errors import SignedOutError
+from evalgate_ui.forms import unsaved_forms
 from evalgate_ui.session import leave
 from evalgate_ui.states import show_error
 
@@ -34,9 +35,10 @@ def dress() -> None:
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=232)
     st.logo(_LOGO, size="large")
     st.html(f"<style>{_STYLE}</style>")
-    st.container(key="unseen_script").html(
-        f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True
-    )
+    with st.container(key="unseen_script"):
+        st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
+        if unsaved_forms():
+            st.html('<span class="eg-unsaved"></span>')
 
 
 def content_policy(app: ASGIApp) -> ASGIApp:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from evalgate_ui import url
+from evalgate_ui.forms import unsaved_notice
 from evalgate_ui.prompts.difference import version_diff
 from evalgate_ui.prompts.editor import prompt_editor
 from evalgate_ui.prompts.table import version_table
@@ -21,6 +22,7 @@ else:
             on_click=url.write,
             kwargs={"new": 1},
         )
+    unsaved_notice()
     versions = version_table(session)
     if len(versions) > 1:
         version_diff(versions)

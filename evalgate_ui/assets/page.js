@@ -26,8 +26,16 @@ if (!window.evalgatePageScript) {
     document.querySelector(".st-key-run_boxes")?.scrollIntoView({ block: "start" });
   });
 
-  // A form's edits live in its session, which a refresh ends.
+  // A form's edits live in its session, which a refresh ends. The server marks the page while it
+  // holds any, but it learns of an edit only once the cursor has left the box.
+  const FORM_BOX = '[class*="st-key-field_"] :is(textarea, input:not([role=combobox]))';
+  const firstText = new WeakMap();
+  window.addEventListener("focusin", ({ target }) => {
+    if (target.matches?.(FORM_BOX) && !firstText.has(target)) firstText.set(target, target.value);
+  });
+  const isEdited = (box) => firstText.has(box) && firstText.get(box) !== box.value;
   window.addEventListener("beforeunload", (event) => {
-    if (document.querySelector(".st-key-unsaved_changes")) event.preventDefault();
+    const edited = [...document.querySelectorAll(FORM_BOX)].some(isEdited);
+    if (edited || document.querySelector(".eg-unsaved")) event.preventDefault();
   });
 }

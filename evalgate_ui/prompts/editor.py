@@ -12,7 +12,7 @@ from evalgate_core.store import prompts
 from evalgate_core.store.errors import NotFoundError
 from evalgate_core.store.prompts import StoredPrompt
 from evalgate_core.store.session import Session
-from evalgate_core.wording import quote
+from evalgate_core.wording import quote, shorten
 from evalgate_ui import url
 from evalgate_ui.diff import text_diff
 from evalgate_ui.forms import Fields, Form, as_json_text, spelled
@@ -38,6 +38,12 @@ class PromptForm(Form[StoredPrompt]):
 
     def reload(self, stored: StoredPrompt) -> StoredPrompt:
         return prompts.get_prompt(current_session(), stored.id)
+
+    def link_back(self) -> None:
+        if self.stored:
+            link("Prompts", escape(shorten(self.stored.prompt.title, 40)), version=self.stored.id)
+        else:
+            link("Prompts", "A new prompt", new=1)
 
 
 def prompt_editor(session: Session, version: str | None) -> None:

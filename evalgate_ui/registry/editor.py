@@ -20,7 +20,7 @@ from evalgate_core.store import cases, projects
 from evalgate_core.store.cases import StoredCase
 from evalgate_core.store.errors import NotFoundError
 from evalgate_core.store.session import Session
-from evalgate_core.wording import quote
+from evalgate_core.wording import quote, shorten
 from evalgate_ui import url
 from evalgate_ui.figures import figure_text, read_figure
 from evalgate_ui.forms import Fields, Form, as_json_text, spelled
@@ -56,6 +56,13 @@ class CaseForm(Form[StoredCase]):
 
     def reload(self, stored: StoredCase) -> StoredCase:
         return cases.get_case(current_session(), stored.id)
+
+    def link_back(self) -> None:
+        if self.stored:
+            name = self.stored.case.name
+            link("Registry", escape(shorten(name, 40)), case=name)
+        else:
+            link("Registry", "A new case", new=1)
 
 
 def case_editor(session: Session, name: str | None) -> None:

@@ -8,6 +8,7 @@ from evalgate_core.store.projects import Project
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count
 from evalgate_ui.forms import Fields, Form
+from evalgate_ui.links import link
 from evalgate_ui.registry.cells import LIST_HELP, items_text
 from evalgate_ui.session import current_session
 from evalgate_ui.states import flash
@@ -26,6 +27,9 @@ class KeywordsForm(Form[Project]):
     def reload(self, stored: Project) -> Project:
         return projects.get_project(current_session())
 
+    def link_back(self) -> None:
+        link("Registry", "Project keywords", view="Project keywords")
+
 
 def project_keywords(session: Session) -> None:
     form = KeywordsForm.open("", lambda: projects.get_project(session))
@@ -41,6 +45,9 @@ def project_keywords(session: Session) -> None:
         height=220,
         width=640,
     )
-    if saved := form.save(st.button("Save keywords", type="primary", icon=":material/check:")):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        asked = st.button("Save keywords", type="primary", icon=":material/check:")
+        form.unsaved_badge()
+    if saved := form.save(asked):
         flash(f"The project now forbids {count(len(saved.forbidden_keywords), 'keyword')}.")
         st.rerun()

@@ -9,7 +9,7 @@ from evalgate_core.store import cases
 from evalgate_core.store.cases import EVERY_CASE, CaseFilter
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count, dollars, milliseconds, shorten, some
-from evalgate_ui.forms import spelled
+from evalgate_ui.forms import spelled, unsaved_notice
 from evalgate_ui.imports.export import export_cases_menu
 from evalgate_ui.links import link
 from evalgate_ui.listing import filter_box, search_box, tick_table
@@ -19,9 +19,10 @@ from evalgate_ui.states import empty_state
 
 
 def case_table(session: Session) -> None:
+    unsaved_notice()
     with st.container(horizontal=True):
         where = CaseFilter(
-            search=search_box("cases", "Search names, inputs and keywords"),
+            search=search_box("cases", "Name, input, keyword or tag"),
             categories=filter_box("cases", "Category", get_args(Category), spelled),
             priorities=filter_box("cases", "Priority", get_args(Priority), spelled),
             statuses=filter_box("cases", "Status", get_args(Status), spelled),
