@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from evalgate_core.domain.prompts import Prompt
 from evalgate_core.store.cases import ACTIVE_CASES, case_names
-from evalgate_core.store.prompts import ensure_prompt, list_prompts
+from evalgate_core.store.prompts import list_prompts
 from evalgate_ui.evidence.runs import named_run
-from evalgate_ui.links import link
+from evalgate_ui.forms import unsaved_notice
 from evalgate_ui.run import choices
 from evalgate_ui.run.again import open_run_again, run_again_notice
 from evalgate_ui.run.editor import copyable
 from evalgate_ui.run.edits import save_edits
+from evalgate_ui.run.first_steps import nothing_to_run
 from evalgate_ui.run.journal import keep_journal
 from evalgate_ui.run.paste import paste_panel
 from evalgate_ui.run.setup import RunSetup
@@ -22,19 +22,12 @@ save_edits()
 page_header("Run", "Score one prompt version's responses, and get the release decision.")
 with st.container(key="unseen_journal"):
     keep_journal(session)
+unsaved_notice()
 
 versions = list_prompts(session, statuses=("active", "draft"))
 active = case_names(session, ACTIVE_CASES)
 if not versions or not active:
-    with empty_state("Nothing to run yet", "A run needs a prompt version and an active case."):
-        if not active:
-            link("Registry", "Add test cases")
-        if not versions:
-            link("Prompts", "Add a prompt version")
-            if st.button("Go on without a prompt"):
-                ensure_prompt(session, Prompt())
-                st.rerun()
-        link("Home", "Load the demo from the dashboard")
+    nothing_to_run(session, has_cases=bool(active), has_versions=bool(versions))
     st.stop()
 
 if earlier := named_run(session, "again"):

@@ -12,6 +12,7 @@ from evalgate_core.store.cases import case_names, get_cases, import_cases
 from evalgate_core.store.errors import ConflictError
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count, shorten
+from evalgate_ui import url
 from evalgate_ui.imports.intake import (
     PREVIEW_ROWS,
     Intake,
@@ -62,7 +63,9 @@ def _review(session: Session, intake: Intake, source: Source) -> None:
             raise ConflictError("The registry changed after this preview. Nothing was imported.")
         done = import_cases(session, cases)
         intake.clear()
-        flash(f"Added {count(done.added, 'case')} and changed {done.updated:,}.")
+        changed = f" and changed {done.updated:,}" if done.updated else ""
+        flash(f"Added {count(done.added, 'case')}{changed}.")
+        url.write(view=None)
         st.rerun()
 
 

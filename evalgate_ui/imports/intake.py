@@ -34,6 +34,8 @@ class Intake:
             "Read from",
             ["File", "Pasted cells"],
             default="File",
+            required=True,
+            persist_state="session",
             key=f"{self._key}-way",
             label_visibility="collapsed",
         )

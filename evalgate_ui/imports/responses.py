@@ -3,8 +3,10 @@
 import streamlit as st
 
 from evalgate_core.domain.responses import Response
+from evalgate_core.domain.runs import Attempt
 from evalgate_core.files.export import responses_template
 from evalgate_core.files.responses import RESPONSE_FILE_COLUMNS, attempts_for, read_responses
+from evalgate_core.files.rows import Findings
 from evalgate_core.files.source import Source
 from evalgate_core.wording import count, dollars, milliseconds, quote, shorten, some
 from evalgate_ui.imports.intake import (
@@ -15,6 +17,7 @@ from evalgate_ui.imports.intake import (
     show_table,
     template_button,
 )
+from evalgate_ui.run.readiness import warn_of_missing_figures
 from evalgate_ui.run.setup import RunSetup, finish_run
 from evalgate_ui.states import errors_shown
 from evalgate_ui.text import escape
@@ -53,21 +56,43 @@ def _review(setup: RunSetup, intake: Intake, source: Source) -> None:
     rows = [_preview(case.name, response) for case, response, _ in attempts[:PREVIEW_ROWS]]
     used = {column for row in rows for column, cell in row.items() if cell}
     show_table([{c: cell for c, cell in row.items() if c in used} for row in rows], len(attempts))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        model = st.text_input(
-            "Model that wrote them", setup.prompt.prompt.model, max_chars=200, width=320
-        )
+    with st.bottom:
+        _evaluation_bar(setup, attempts, file.findings, len(file.responses))
+
+
+def _evaluation_bar(
+    setup: RunSetup, attempts: list[Attempt], findings: Findings, answered: int
+) -> None:
+    messages = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
         asked = st.button(
-            f"Evaluate {count(len(cases), 'case')}", type="primary", key="evaluate-upload"
+            f"Evaluate {count(len(setup.cases), 'case')}",
+            type="primary",
+            key="evaluate-upload",
+            icon=":material/play_arrow:",
         )
-    if asked:
-        finish_run(
-            setup.written_by(model.strip()),
-            attempts,
-            "uploaded",
-            holds=file.findings.holds,
-            notes=file.findings.report_notes,
+        st.caption(f"{answered:,} of {count(len(setup.cases), 'case')} answered.", width="stretch")
+        st.caption("Model that wrote them", width="content")
+        model = st.text_input(
+            "Model that wrote them",
+            setup.prompt.prompt.model,
+            placeholder="Optional",
+            label_visibility="collapsed",
+            max_chars=200,
+            width=380,
         )
+    with messages:
+        for hold in findings.holds:
+            st.warning(escape(f"This holds the run: {hold}"), icon=":material/front_hand:")
+        warn_of_missing_figures(attempts)
+        if asked:
+            finish_run(
+                setup.written_by(model.strip()),
+                attempts,
+                "uploaded",
+                holds=findings.holds,
+                notes=findings.report_notes,
+            )
 
 
 def _preview(name: str, response: Response) -> dict[str, str]:

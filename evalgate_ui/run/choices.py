@@ -87,7 +87,7 @@ def choose_source(session: Session) -> str:
         usual = LIVE if unfinished_job_id(session) else PASTE
         st.session_state[_SOURCE] = _SOURCES.get(url.read("source") or "", usual)
     source = st.segmented_control(
-        "Responses", list(_SOURCES.values()), key=_SOURCE, required=True, persist_state="session"
+        "Responses", [PASTE, UPLOAD, LIVE], key=_SOURCE, required=True, persist_state="session"
     )
     url.write(source=next((word for word, label in _SOURCES.items() if label == source), None))
     return source or PASTE
@@ -114,7 +114,7 @@ def choose_cases(session: Session, scope: str, active: dict[UUID, str]) -> list[
 def _filter(session: Session) -> CaseFilter:
     with st.container(horizontal=True):
         return CaseFilter(
-            search=search_box("run", "Search names, inputs and keywords"),
+            search=search_box("run", "Name, input, keyword or tag"),
             categories=filter_box("run", "Category", get_args(Category), spelled),
             priorities=filter_box("run", "Priority", get_args(Priority), spelled),
             tags=filter_box("run", "Tag", list_tags(session)),

@@ -6,7 +6,7 @@ from evalgate_core.domain.cases import Case
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.responses import Response
 from evalgate_core.store import cases, drafts, prompts, runs
-from tests.support.browser import choose, click, fill, settle
+from tests.support.browser import LAPTOP, choose, click, field, fill, settle
 from tests.support.files import read
 from tests.support.tools import ROOT
 
@@ -37,6 +37,7 @@ def test_an_import_is_previewed_and_its_export_changes_nothing(open_page, app, s
     upload(page, EXAMPLE, "7 to add, 0 to change, 0 already the same.")
     assert stored(session) == []
     click(page, "Import 7 cases")
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Cases")
     assert stored(session) == read(EXAMPLE).cases
 
     page = open_page(app, session, "/registry")
@@ -88,3 +89,20 @@ def test_uploaded_responses_are_scored_and_leave_drafts_alone(open_page, app, se
     (run,) = runs.list_runs(session).items
     assert (run.verdict.decision, run.source) == ("block", "uploaded")
     assert drafts.load_drafts(session, version.id) == pasted
+
+
+def test_an_upload_says_what_will_hold_it_and_records_its_model(open_page, app, session):
+    prompts.create_prompt(session, Prompt(name="Support", model="usual"))
+    rows = [Case(name=f"c{n}", input=f"{n}?", equals="yes", max_cost_usd=1) for n in range(30)]
+    cases.import_cases(session, rows)
+    page = open_page(app, session, "/run?source=upload", viewport=LAPTOP)
+    text = "name,response,cost_usd\nc0,yes,\n" + "".join(f"c{n},yes,0\n" for n in range(1, 30))
+    upload(page, text, "holds the run: c0 (cost).")
+    model = field(page, "Model that wrote them")
+    expect(model).to_have_value("usual")
+    expect(model).to_be_in_viewport(ratio=1)
+    model.fill(f" {IMAGE} ")
+    click(page, "Evaluate 30 cases")
+    expect(page.locator(".ev-headline")).to_contain_text("Needs Review")
+    assert runs.list_runs(session).items[0].prompt.model == IMAGE
+    assert [row.prompt.model for row in prompts.list_prompts(session)] == ["usual"]

@@ -13,6 +13,7 @@ from evalgate_core.store import cases, drafts, prompts, runs
 from evalgate_core.store.embedded.server import server_at
 from tests.support.browser import (
     HOSTILE,
+    LAPTOP,
     choose,
     click,
     field,
@@ -22,7 +23,7 @@ from tests.support.browser import (
     sign_in,
     visit,
 )
-from tests.support.pages import verdict
+from tests.support.pages import show, verdict
 
 
 @pytest.fixture
@@ -282,3 +283,57 @@ def test_markup_stays_text_and_awkward_characters_are_saved(open_page, app, sess
     text = runs.get_run(session, runs.list_runs(session).items[0].id).results[0].response.text
     assert len(text) > 1_048_000
     assert "b\ufffdword" in text[:9]
+
+
+def test_pasting_can_be_chosen_again_after_another_source(run_page):
+    expect(run_page.get_by_role("radio", name="Paste or simulate")).to_be_checked()
+    box(run_page, 1).fill("kept")
+    show(run_page, "Upload a file")
+    show(run_page, "Paste or simulate")
+    expect(box(run_page, 1)).to_have_value("kept")
+
+
+@pytest.mark.parametrize("archived", [False, True])
+def test_a_run_can_go_on_without_a_prompt(open_page, app, session, archived):
+    cases.create_case(session, Case(name="case 1", input="Hi", expected_keywords=["alpha"]))
+    if archived:
+        prompts.create_prompt(session, Prompt(status="archived"))
+    page = open_page(app, session, "/run")
+    click(page, "Go on without a prompt")
+    fill(page, "Response to case 1", "alpha")
+    evaluate(page)
+    expect(verdict(page)).to_contain_text("Ship")
+    assert [row.prompt for row in prompts.list_prompts(session)] == [Prompt()]
+
+
+def test_the_bar_stays_put_and_names_what_stands_in_the_way(open_page, app, session, version):
+    page = open_page(app, session, "/run", viewport=LAPTOP)
+    bar = page.get_by_test_id("stBottom")
+    button = bar.get_by_role("button", name="Evaluate")
+    expect(button).to_be_in_viewport(ratio=1)
+    place = button.bounding_box()
+    click(page, "Evaluate")
+    expect(bar).to_contain_text("There is nothing to evaluate yet")
+    fill(page, "Response to case 1", "alpha")
+    expect(bar).to_contain_text("1 of 8 cases answered. The rest will count as errors: case 2")
+    field(page, "Latency (ms)").first.fill("soon")
+    turn_to(page, 2)
+    expect(bar).to_contain_text("must be saved before evaluating. case 1: “soon”")
+    assert button.bounding_box() == pytest.approx(place, abs=1)
+
+    show(page, "By hand")
+    choose(page, "Cases to run", "case 2")
+    fill(page, "Response to case 2", "alpha")
+    evaluate(page)
+
+
+def test_a_large_run_is_reviewed_before_it_is_evaluated(open_page, app, session, version):
+    more = (Case(name=f"more {n}", input=f"{n}?", expected_keywords=["alpha"]) for n in range(200))
+    cases.import_cases(session, list(more))
+    page = open_page(app, session, "/run")
+    fill(page, "Response to case 1", "alpha")
+    click(page, "Review 208 cases")
+    click(page, "Simulate missing figures")
+    expect(page.get_by_test_id("stBottom")).to_contain_text("1 of 208 cases answered")
+    evaluate(page)
+    assert runs.list_runs(session).items[0].tally.errors == 207
