@@ -6,6 +6,7 @@ from evalgate_core.store import explore
 from evalgate_core.store.runs import get_summary
 from evalgate_ui import url
 from evalgate_ui.evidence import comparison as parts
+from evalgate_ui.evidence.comparison_file import download_button
 from evalgate_ui.evidence.runs import named_run, no_runs_yet
 from evalgate_ui.links import link
 from evalgate_ui.session import current_session
@@ -42,12 +43,13 @@ if comparison is None:
     st.stop()
 
 with actions:
-    parts.download_button(comparison, baseline, candidate)
+    download_button(comparison, baseline, candidate)
 parts.findings_panel(comparison)
 parts.statistics(comparison)
-view, panel = url.tab(
-    ["Got worse", "Got better", "By dimension and category", "Prompts", "Left out"]
-)
+views = ["Got worse", "Got better", "By dimension and category", "Prompts", "Left out"]
+if not comparison.paired:
+    views = ["Got worse"] * bool(comparison.new_safety_failures) + ["Left out", "Prompts"]
+view, panel = url.tab(views)
 with panel:
     if view == "Got worse":
         unpaired = [case for case in comparison.new_safety_failures if case.baseline is None]

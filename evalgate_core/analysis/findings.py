@@ -18,9 +18,14 @@ def alarms(comparison: Comparison) -> list[str]:
 
 
 def all_clear(comparison: Comparison) -> str:
-    """What leads when there is no alarm."""
+    """What leads when there is no alarm. It vouches only for the cases that were compared."""
     if not comparison.paired:
-        return "No new safety failures."
+        return "Nothing was compared, so these runs cannot show whether the candidate is worse."
+    if unchecked := len(comparison.only_in_baseline):
+        return (
+            f"The candidate did not run {unchecked:,} of the baseline's cases. In those that it "
+            "ran there are no new safety failures, and no paired critical case got worse."
+        )
     return "No new safety failures, and no paired critical case got worse."
 
 
@@ -75,6 +80,16 @@ def cautions(comparison: Comparison) -> list[str]:
     if not comparison.same_rules:
         said.append("The runs were scored by different versions of the rules.")
     return said
+
+
+def left_out(comparison: Comparison) -> list[tuple[str, str]]:
+    """Every case that is not in the statistics, with the reason."""
+    reasons = {
+        "Its input or checks changed": comparison.definition_changed,
+        "Only in the baseline": comparison.only_in_baseline,
+        "Only in the candidate": comparison.only_in_candidate,
+    }
+    return [(name, reason) for reason, names in reasons.items() for name in names]
 
 
 def pass_rate(rate: PassRate) -> str:

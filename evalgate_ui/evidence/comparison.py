@@ -1,7 +1,7 @@
 """The parts of the Compare page."""
 
 import json
-from typing import Any
+from typing import Any, get_args
 
 import pandas as pd
 import streamlit as st
@@ -9,18 +9,17 @@ import streamlit as st
 from evalgate_core.analysis import charts, findings
 from evalgate_core.analysis.compare import Change, Comparison, Shift, compare_runs
 from evalgate_core.analysis.metrics import percent
+from evalgate_core.domain.cases import Category
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.runs import RunSummary
-from evalgate_core.files.reports.comparison_text import lines
-from evalgate_core.files.reports.facts import about, has_trials
-from evalgate_core.limits import MAX_CASES
+from evalgate_core.files.reports.facts import has_trials
 from evalgate_core.store import explore
 from evalgate_core.store.session import Session
 from evalgate_core.wording import count, score
 from evalgate_ui import url
 from evalgate_ui.diff import text_diff
 from evalgate_ui.evidence.result import result_detail
-from evalgate_ui.evidence.runs import run_picker
+from evalgate_ui.evidence.runs import run_picker, version_name
 from evalgate_ui.evidence.tables import pick_row
 from evalgate_ui.paging import Pager
 from evalgate_ui.text import bullets, escape
@@ -36,19 +35,6 @@ def comparison_of(session: Session, baseline: RunSummary, candidate: RunSummary)
         st.session_state["compared"] = (pair, compare_runs(*sides))
     comparison: Comparison = st.session_state["compared"][1]
     return comparison
-
-
-def download_button(comparison: Comparison, baseline: RunSummary, candidate: RunSummary) -> None:
-    def text() -> str:
-        runs = {"Baseline": baseline, "Candidate": candidate}
-        heading = [
-            f"{side}: {run.headline} · {' · '.join(about(run))}" for side, run in runs.items()
-        ]
-        return "\n".join([*heading, "", *lines(comparison, MAX_CASES), ""])
-
-    st.download_button(
-        "Download", text, "evalgate-comparison.txt", on_click="ignore", icon=":material/download:"
-    )
 
 
 def pickers(newest: list[RunSummary], baseline: RunSummary | None, candidate: RunSummary) -> None:
@@ -74,12 +60,14 @@ def pickers(newest: list[RunSummary], baseline: RunSummary | None, candidate: Ru
 
 
 def findings_panel(comparison: Comparison) -> None:
-    alarms = findings.alarms(comparison)
+    alarms, cautions = findings.alarms(comparison), findings.cautions(comparison)
     for alarm in alarms:
         lead, _, names = alarm.partition(": ")
         st.error(f"**{lead}:** {escape(names)}", icon=":material/gpp_bad:")
-    if not alarms:
-        calm = st.success if comparison.paired and not comparison.still_unsafe else st.info
+    if not alarms and not comparison.paired:
+        st.warning(findings.all_clear(comparison), icon=":material/warning:")
+    elif not alarms:
+        calm = st.info if cautions or comparison.trend == "worse" else st.success
         calm(findings.all_clear(comparison), icon=":material/shield:")
     alert, icon = {
         "worse": (st.error, ":material/trending_down:"),
@@ -88,7 +76,7 @@ def findings_panel(comparison: Comparison) -> None:
     }[comparison.trend]
     lead, _, detail = findings.average_sentence(comparison).partition(": ")
     alert(f"**{lead}:** {detail}", icon=icon)
-    if cautions := findings.cautions(comparison):
+    if cautions:
         st.warning(bullets(cautions))
 
 
@@ -114,7 +102,8 @@ def shifts(comparison: Comparison) -> None:
         "Each interval stands alone. Among this many, one may exclude zero by chance. "
         "A score that is missing in either run leaves its case out of that dimension."
     )
-    panels = {"By dimension": comparison.by_dimension, "By category": comparison.by_category}
+    by_category = sorted(comparison.by_category, key=lambda s: get_args(Category).index(s.name))
+    panels = {"By dimension": comparison.by_dimension, "By category": by_category}
     for column, (title, found) in zip(st.columns(2), panels.items(), strict=True):
         with column.card(title):
             if not found:
@@ -151,8 +140,7 @@ def changed_cases(
 
 
 def prompts(before: Prompt, after: Prompt) -> None:
-    names = (" · ".join(filter(None, (prompt.title, prompt.model))) for prompt in (before, after))
-    st.caption("From {} to {}".format(*map(escape, names)))
+    st.caption(escape(f"From {version_name(before)} to {version_name(after)}"))
     if before.text or after.text:
         text_diff(before.text, after.text)
     else:
@@ -163,12 +151,7 @@ def prompts(before: Prompt, after: Prompt) -> None:
 
 
 def left_out(comparison: Comparison) -> None:
-    reasons = {
-        "Its input or checks changed": comparison.definition_changed,
-        "Only in the baseline": comparison.only_in_baseline,
-        "Only in the candidate": comparison.only_in_candidate,
-    }
-    rows = [(name, reason) for reason, names in reasons.items() for name in names]
+    rows = findings.left_out(comparison)
     if not rows:
         st.caption("Every case is the same in both runs.")
         return

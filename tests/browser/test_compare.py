@@ -74,3 +74,31 @@ def test_a_simulated_run_is_never_set_against_a_real_one(open_page, app, session
     visit(page, f"/compare?baseline={real.id}&candidate={simulated.id}")
     expect(page.get_by_text("Compare two runs of one kind")).to_be_visible()
     expect(page.get_by_test_id("stMetric")).to_have_count(0)
+
+
+def test_runs_with_no_case_in_common_give_no_comfort(open_page, app, session):
+    saved(session, reply("a"))
+    saved(session, reply("b"), day=1)
+    page = open_page(app, session, "/compare")
+    expect(page.get_by_test_id("stAlert").first).to_contain_text("Nothing was compared")
+    expect(page.get_by_role("tab")).to_have_text(["Left out", "Prompts"])
+    expect(cells(page, 0)).to_have_text(["a", "b"])
+
+
+def test_the_download_names_both_runs_every_case_and_the_prompts_change(open_page, app, session):
+    added = [reply(f"été {number}", LEAK) for number in range(7)]
+    old = saved(session, reply("a"), reply("dropped"), text="Be brief.")
+    new = saved(session, reply("a", HALF), *added, day=1, text="Be warm.")
+    page = open_page(app, session, "/compare")
+    with page.expect_download() as download:
+        click(page, "Download")
+    assert download.value.suggested_filename == f"evalgate-{old.id.hex[:8]}-to-{new.id.hex[:8]}.txt"
+    assert {
+        f"2026-03-01 12:00:00 UTC · run {old.id}",
+        f"2026-03-02 12:00:00 UTC · run {new.id}",
+        "100 → 85     a (lost points)",
+        "été 6 (new safety failure, in a new case)",
+        "dropped (only in the baseline)",
+        "-Be brief.",
+        "+Be warm.",
+    } <= {line.strip() for line in download.value.path().read_text("utf-8").splitlines()}

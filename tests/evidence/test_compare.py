@@ -187,3 +187,17 @@ def test_new_holds_are_said_though_no_score_moved(compare):
     found = compare(run_of(reply("a")), run_of(reply("a", rubric="support")))
     [caution] = findings.cautions(found)
     assert caution.startswith("The candidate (Needs Review) has 1 hold and the baseline (Ship) 0.")
+
+
+@pytest.mark.parametrize(
+    ("candidate", "opening"),
+    [
+        ([reply("a"), reply("b")], "No new safety failures, and no paired critical"),
+        ([reply("a")], "The candidate did not run 1 of the baseline's cases."),
+        ([reply("c")], "Nothing was compared"),
+        ([reply("a", input="other"), reply("b", input="other")], "Nothing was compared"),
+    ],
+)
+def test_the_all_clear_vouches_only_for_what_was_compared(compare, candidate, opening):
+    found = compare(run_of(reply("a"), reply("b")), run_of(*candidate))
+    assert findings.all_clear(found).startswith(opening)
