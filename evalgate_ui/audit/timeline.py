@@ -3,7 +3,6 @@
 from datetime import tzinfo
 from html import escape
 from itertools import groupby
-from urllib.parse import urlencode
 
 from evalgate_core.store.audit import Event
 from evalgate_core.wording import count, score
@@ -19,6 +18,7 @@ _ICONS = {
     "deleted": "delete",
     "decided": "gavel",
 }
+_PAGES = {"run": "report?run=", "spec": "spec-agent?run=", "prompt": "prompts?version="}
 _NAMES_SHOWN = 5
 
 
@@ -56,13 +56,14 @@ def describe(event: Event) -> str:
 
 def _row(event: Event, zone: tzinfo) -> str:
     subject = f"<strong>{escape(event.subject)}</strong>"
-    if event.action == "decided" and event.entity_id:
-        subject = f'<a href="report?{urlencode({"run": event.entity_id})}">{subject}</a>'
+    if event.entity in _PAGES and event.entity_id and event.action != "deleted":
+        subject = f'<a href="{_PAGES[event.entity]}{event.entity_id}">{subject}</a>'
     if look := LOOKS.get(event.details.get("decision", "")):
         subject += f' <span class="decision {look.colour}">{look.symbol} {look.word}</span>'
+    entity = f"{event.entity}s" if "count" in event.details else event.entity
     return (
         f"<li><time>{event.created_at.astimezone(zone):%H:%M:%S %Z}</time>"
         f'<i aria-hidden="true" data-icon="{_ICONS.get(event.action, "circle")}"></i>'
-        f"<span>{escape(spelled(f'{event.entity} {event.action}'))}</span>"
+        f"<span>{escape(spelled(f'{entity} {event.action}'))}</span>"
         f"<div>{subject} <small>{escape(describe(event))}</small></div></li>"
     )
