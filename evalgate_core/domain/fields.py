@@ -2,7 +2,8 @@
 
 import math
 import re
-from typing import Annotated, Any
+from functools import cache
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -21,6 +22,22 @@ class Record(BaseModel):
     """Immutable, and strict about field names so that a misspelt check is never dropped."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @classmethod
+    def from_valid(cls, **fields: Any) -> Self:
+        """From every field in order, each valid already. Never for anything read from outside.
+
+        It builds the record as unpickling does, since `model_construct` is slower than validating.
+        """
+        record = cls.__new__(cls)
+        record.__setstate__({**_state_with_every_field(cls), "__dict__": fields})
+        return record
+
+
+@cache
+def _state_with_every_field(model: type[Record]) -> dict[str, Any]:
+    model.model_rebuild()  # Validation would have built the serializer too.
+    return model.model_construct(set(model.model_fields)).__getstate__()
 
 
 def is_blank(text: str) -> bool:

@@ -90,7 +90,7 @@ def _weigh(
             holds += flags.unmeasured_holds(points)
         holds += flags.review_holds(attempt, run_rubric)
     concerns = list(flags.concerns(attempt, points, totals))
-    result = Result(
+    result = Result.from_valid(
         case=case,
         response=response,
         fingerprint=fingerprint,

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from evalgate_core.batching import MOST_ITEMS
 from evalgate_core.domain.fields import is_blank
+from evalgate_core.domain.runs import Result
 from evalgate_core.scoring.gate import evaluate
 from evalgate_core.scoring.highlights import highlights
 from evalgate_core.scoring.keywords import Keyword
@@ -139,6 +140,15 @@ def test_looking_for_the_stem_first_never_changes_an_answer(text, filler, ending
     for cut in range(3):
         response = Readings(f"{filler} {text[: len(text) - cut]}{ending}")
         assert quick.find(response) == full.find(response)
+
+
+@given(suites)
+def test_a_result_is_what_validation_would_have_made(suite):
+    for result in evaluate(suite, source="pasted").results:
+        validated = Result(**vars(result))
+        assert result == validated
+        assert repr(result) == repr(validated)
+        assert Result.model_validate_json(result.model_dump_json()) == result
 
 
 def test_a_run_of_several_batches_scores_each_response_as_it_would_alone():

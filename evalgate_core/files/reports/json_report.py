@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from evalgate_core.batching import in_batches
 from evalgate_core.domain.runs import Result, Run
 
 
@@ -15,8 +16,9 @@ def pieces(run: Run) -> Iterator[bytes]:
     separator = b"\n    "
     # A live run's answers were paid for, and may be kept nowhere else.
     fields = _with_response if run.source == "live" else _fields
-    for result in run.results:
-        yield separator + to_json(fields(result))
+    for batch in in_batches(run.results, lambda result: len(result.response.text)):
+        rows = list(map(fields, batch))
+        yield separator + b",\n    ".join(map(to_json, rows))
         separator = b",\n    "
     yield b"\n  ]\n}\n"
 
