@@ -46,7 +46,9 @@ def _clickable(chart: alt.Chart) -> alt.Chart:
 def _runs_axis() -> alt.X:
     """A step for each run, since runs come in bursts that a true time axis would pile up."""
     lines = "slice(split(datum.value, '|'), 1)"
-    axis = alt.Axis(labelExpr=lines, labelAngle=0, labelOverlap=True, labelFlush=False)
+    axis = alt.Axis(
+        labelExpr=lines, labelAngle=0, labelOverlap=True, labelSeparation=6, labelFlush=False
+    )
     return alt.X("step:O", title=None, axis=axis, sort="ascending")
 
 
@@ -61,7 +63,7 @@ def _counting_axis() -> alt.Axis:
 
 
 def _legend() -> alt.Legend:
-    return alt.Legend(orient="top", title=None, offset=6, padding=0)
+    return alt.Legend(orient="top", title=None, offset=10, padding=0)
 
 
 @built_once
@@ -76,15 +78,15 @@ def score_over_time(statuses: tuple[str, ...]) -> alt.LayerChart:
         shape=alt.Shape("status:N", scale=shapes, legend=_legend()),
         tooltip=["run:N", "verdict:N", "score:Q"],
     )
-    marks = alt.Chart(alt.sequence(PASS_MARK, SHIP_MARK + 1, SHIP_MARK - PASS_MARK, as_="score"))
+    # One case only passes or fails, so its history has no line for Ship.
+    last, lower = (PASS_MARK, "Pass from") if statuses == OUTCOMES else (SHIP_MARK, "Block below")
+    marks = alt.Chart(alt.sequence(PASS_MARK, last + 1, SHIP_MARK - PASS_MARK, as_="score"))
     marks = marks.encode(y="score:Q")
     lines = marks.mark_rule(strokeDash=[5, 4], color=GREY, aria=False)
-    words = f"datum.score == {SHIP_MARK} ? 'Ship from {SHIP_MARK}' : 'Block below {PASS_MARK}'"
-    if statuses == OUTCOMES:
-        words = f"datum.score == {PASS_MARK} ? 'Pass from {PASS_MARK}' : ''"
+    words = f"(datum.score == {SHIP_MARK} ? 'Ship from ' : '{lower} ') + datum.score"
     labels = (
         marks.transform_calculate(words=words)
-        .mark_text(align="left", x=4, dy=-7, color=GREY)
+        .mark_text(align="left", x="width", dx=6, color=GREY)
         .encode(text="words:N")
     )
     line = base.mark_line(color=GREY, strokeWidth=1.5, aria=False)

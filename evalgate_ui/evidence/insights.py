@@ -53,7 +53,7 @@ def cases_by_run(session: Session, runs: Runs, filters: Filters) -> None:
         "✕ is a safety failure, and a gap a case that was not run. Click a cell to read it."
     )
     with st.card("Total score of each case, by run", caption=caption):
-        height = 24 * len(names) + 50
+        height = 24 * len(names) + 70
         chart("heatmap", charts.heatmap(), rows, height, lambda at: _opens(cells[at]))
 
 

@@ -14,6 +14,7 @@ from evalgate_ui import url
 from evalgate_ui.evidence.filters import clear_button
 from evalgate_ui.evidence.result import result_detail
 from evalgate_ui.evidence.result_table import pick_result
+from evalgate_ui.evidence.runs import run_times, version_name
 from evalgate_ui.links import link
 from evalgate_ui.paging import Pager
 from evalgate_ui.states import empty_state
@@ -76,6 +77,9 @@ def result_list(session: Session, filters: Filters, only: RunSummary | None = No
 
     run = only or runs.get_summary(session, line.run_id)
     [result] = runs.get_results(session, line.run_id, line.position, 1)
+    if filters.run is None:
+        time = run_times(page.runs.values())[run.id]
+        st.caption(escape(f"From {version_name(run.prompt)}, {time}: {run.headline}"))
     result_detail(result, run.project_forbidden, has_trials(run))
     with st.container(horizontal=True):
         if only is None:

@@ -77,6 +77,7 @@ class Intake:
         read = sum(column in columns for column in headers.values())
         label = f"Columns: {read:,} of {len(headers):,} read"
         with st.expander(label, expanded=read < len(headers) or bool(choices)):
+            st.caption("Choose what each of the file’s columns holds.")
             row = st.container(horizontal=True)
             for header, column in list(headers.items())[:_MOST_HEADERS]:
                 key = f"{self._key}-{self._state['identity']}-{header!a}"

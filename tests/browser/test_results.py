@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from evalgate_core.store.runs import save_run
@@ -29,6 +31,9 @@ def test_paging_and_a_cases_history(open_page, app, session):
     page = open_page(app, session, "/results")
     click(page, "Next")
     expect(detail(page)).to_contain_text("case 20")
+    expect(
+        page.get_by_text(re.compile(r"From Support · v1, \d Mar 2026, .*: Ship"))
+    ).to_be_visible()
     follow(page, "This case’s history")
     expect(page.get_by_text("History of case 20")).to_be_visible()
     expect(cells(page, 2)).to_have_text(["case 20", "case 20"])
