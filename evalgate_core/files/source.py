@@ -1,8 +1,6 @@
 """Where a file's bytes come from, and how they become text."""
 
-import codecs
 import io
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +10,8 @@ from evalgate_core.errors import InputError
 from evalgate_core.limits import MAX_FILE_BYTES
 
 _BLOCK = 64 * 1024
-_OTHER_ENCODINGS = ["utf_16", "cp1252"]  # In order of preference.
+# In order of preference: bytes that are valid UTF-8 are never anything else.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _GARBLED = 0.2
 
 
@@ -53,11 +52,9 @@ class Source:
 
     def rough_rows(self) -> int:
         """A quick overestimate, from the line breaks or the JSON objects."""
-        # `replace` finds a rare byte several times faster than `count` does.
-        return sum(
-            len(block) - len(block.replace(b"\n", b"")) or block.count(b"{")
-            for block in self._blocks()
-        )
+        with self.open() as stream:
+            blocks = iter(lambda: stream.read(_BLOCK), b"")
+            return sum(block.count(b"\n") or block.count(b"{") for block in blocks)
 
     def text(self) -> TextIO:
         """The text as a stream, so that no copy of a large file is held."""
@@ -65,33 +62,17 @@ class Source:
 
     @cached_property
     def _encoding(self) -> str:
-        # Valid UTF-8 is never anything else. A guess by looks can take it for Windows text when
-        # it has a zero-width space, which would hide a leak.
-        if self._is_utf_8():
-            return "utf_8_sig"
         from charset_normalizer import from_bytes
 
+        # Left to rank by looks, it takes UTF-8 with a zero-width space for Windows text, which
+        # would hide a leak. So every encoding that fits is kept, and our order decides.
         with self.open() as stream:
-            content = stream.read()
-        matches = from_bytes(
-            content, cp_isolation=_OTHER_ENCODINGS, threshold=10, preemptive_behaviour=False
-        )
+            matches = from_bytes(
+                stream.read(), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+            )
         fitting = [m.encoding for m in matches if m.encoding != "cp1252" or m.chaos < _GARBLED]
         if not fitting:
             raise InputError(
                 f"{self.name} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8."
             )
-        return min(fitting, key=_OTHER_ENCODINGS.index)
-
-    def _is_utf_8(self) -> bool:
-        try:
-            for _ in codecs.iterdecode(self._blocks(), "utf_8"):
-                pass
-        except UnicodeDecodeError:
-            return False
-        return True
-
-    def _blocks(self) -> Iterator[bytes]:
-        with self.open() as stream:
-            while block := stream.read(_BLOCK):
-                yield block
+        return min(fitting, key=_ENCODINGS.index).replace("utf_8", "utf_8_sig")

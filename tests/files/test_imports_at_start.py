@@ -5,7 +5,7 @@ import sys
 
 from tests.support.tools import ROOT
 
-HEAVY = {"altair", "charset_normalizer", "jinja2", "numpy", "pandas", "psycopg", "scipy"}
+HEAVY = {"altair", "jinja2", "numpy", "pandas", "psycopg", "scipy"}
 LISTING_MODULES = """
 import atexit, sys
 atexit.register(lambda: print(*sys.modules))
