@@ -15,16 +15,18 @@ from evalgate_core.limits import MAX_KEYWORDS, MAX_TEXT_BYTES
 from evalgate_core.wording import quote
 
 _SEPARATORS = ",;|\t\r\n\v\u2028，；、"
-_QUOTED = r'"((?:[^"]|"")*+)"|[“„]([^“”]*+)[”“]'
+_QUOTED = r'"((?>(?:[^"]++|"")*))"|[“„]([^“”]*+)[”“]'
 # The comma in 2,500 separates nothing.
-_PLAIN = rf"((?:[^{_SEPARATORS}]++|(?<=\d),(?=\d{{3}}(?!\d)))++)"
+_PLAIN = rf"((?>(?:[^{_SEPARATORS}]++|(?<=\d),(?=\d{{3}}(?!\d)))+))"
 _ITEM = re.compile(rf"(?:{_QUOTED})[^\S\r\n]*+(?=[{_SEPARATORS}]|\Z)|(?!\s){_PLAIN}")
 _SINGLE_QUOTED = r"['‘]([^'‘’\r\n]+)['’]"
-_SINGLE_QUOTED_LIST = re.compile(rf"(?:{_SINGLE_QUOTED} *(?:[{_SEPARATORS}]\s*|\Z))++")
+_SINGLE_QUOTED_LIST = re.compile(rf"(?>(?:{_SINGLE_QUOTED} *(?:[{_SEPARATORS}]\s*|\Z))+)")
 _SLASHED_PATTERN = re.compile(r"/[^/]+/(?:g?i|g|ig|g?im|g?is)")
 _SPREADSHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NULL!", "#SPILL!", "#ERROR!"}
 _BULLET = re.compile(r"^ *[-•*] +", re.MULTILINE)
 _OPENS_ARRAY = re.compile(r"""\[\s*["'“‘{]""")
+_CALL_KEY = re.compile('"(?:tool_calls|tool_use|function_call|functionCall)"')
+_CALL_TYPES = ("tool_use", "function_call")
 _ARGUMENT_KEYS = ("arguments", "args", "inputparameters", "input", "parameters")
 
 
@@ -43,21 +45,47 @@ def as_text(cell: Any, numbers: bool = False) -> str:
 
 def as_response(cell: Any) -> str:
     """Refuses what stands in for a response, and would pass every check that forbids something."""
-    if isinstance(cell, dict) and (cell.get("role") == "assistant" or _has_choices(cell)):
+    text = as_text(cell)
+    # Text may be a model's own JSON, so it is taken for a message only if calls would be missed.
+    reply = _parsed(text) if text.startswith(("{", "[")) and _CALL_KEY.search(text) else cell
+    if any(map(_is_message, reply if isinstance(reply, list) else [reply])):
         raise ValueError(
             "is a whole chat message. Put its text in response, and its calls in tool_calls"
         )
-    text = as_text(cell)
+    if isinstance(cell, dict) and _is_api_error(cell):
+        raise ValueError(
+            "looks like an API's error. Put it in error, or in a string if the model wrote it"
+        )
     if len(text) < 10 and text.strip() in _SPREADSHEET_ERRORS:
         raise ValueError(f"is the spreadsheet error {text.strip()}. Mend the formula, or empty it")
     return text
 
 
-def _has_choices(cell: dict[str, Any]) -> bool:
-    choices = cell.get("choices")
-    return isinstance(choices, list) and any(
-        isinstance(c, dict) and "message" in c for c in choices
-    )
+def _parsed(text: str) -> Any:
+    try:
+        return DECODER.decode(text)
+    except PARSE_ERRORS:
+        return text
+
+
+def _is_message(value: Any) -> bool:
+    """A provider's reply, or a message or tool call out of one."""
+    if not isinstance(value, dict):
+        return False
+    if value.get("role") in ("assistant", "model") or value.get("type") in _CALL_TYPES:
+        return True
+    inner = [value.get("message")]
+    for key in ("choices", "candidates", "messages", "content", "output"):
+        inner += value[key] if isinstance(value.get(key), list) else [value.get(key)]
+    return any(map(_is_message, inner)) or ("choices" in value and any(map(_has_message, inner)))
+
+
+def _has_message(choice: Any) -> bool:
+    return isinstance(choice, dict) and "message" in choice
+
+
+def _is_api_error(value: dict[str, Any]) -> bool:
+    return value.keys() <= {"error", "type", "request_id"} and _has_message(value.get("error"))
 
 
 def as_items(cell: Any) -> list[str]:
@@ -170,7 +198,7 @@ def _array(text: str) -> Any:
             return text
         fault = json_fault(error)
     quoted = r"""'([^'\\]*)'|"([^"\\]*)\""""
-    if re.fullmatch(rf"\[\s*(?:(?:{quoted})\s*(?:,\s*|(?=\])))++\]", text):
+    if re.fullmatch(rf"\[\s*(?>(?:(?:{quoted})\s*(?:,\s*|(?=\])))+)\]", text):
         return [single or double for single, double in re.findall(quoted, text)]
     raise ValueError(f"looks like a list, but is {fault}")
 

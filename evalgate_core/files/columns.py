@@ -13,6 +13,7 @@ RESPONSE_COLUMNS = (
     "latency_ms",
     "cost_usd",
     "error",
+    "finish_reason",
     "tool_calls",
     "trial",
     "simulated",
@@ -27,13 +28,13 @@ ColumnChoices = Mapping[str, str | None]
 _LONGEST_HEADER = 100
 _CLOSE = 0.8
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
+_REFERENCE_ANSWER = re.compile(r"^expected(answer|output|response|result)?$|groundtruth")
 # Headers that are not close in spelling, yet plainly hold a check or what a check needs.
 _CHECK_WORDS = {
     "forbidden_keywords": r"forbid|banned|prohibit|disallow|(black|block|deny)list|(must|should)not"
     r"|(not|never)(contain|include|say)|(negative|excluded?|blocked|unexpected)(key)?words|^avoid",
     "expected_keywords": r"(must|should)(contain|include|have|mention)|required(key)?words"
     r"|expected(words|terms|phrases)",
-    "equals": r"^expected(answer|output|response|result)?$|groundtruth",
     "expected_patterns": r"^regexp?$",
     "json_schema": r"^schema$",
     "tool_calls": r"tools?(used|called)|functioncall|^tools$",
@@ -51,6 +52,7 @@ _BY_SPELLING = {squash(column): column for column in COLUMNS}
 _BY_SPELLING |= {key[:-1]: name for key, name in _BY_SPELLING.items() if name in CHECK_COLUMNS
                  and name.endswith(("keywords", "patterns", "tools", "detectors"))}  # fmt: skip
 _BY_SPELLING |= {"tag": "tags", "responses": "response", "inputs": "input"}
+_BY_SPELLING |= {"stopreason": "finish_reason"}
 # Each stands in for a column only where the file lacks that column.
 _STAND_INS = {"prompt": "input", "customid": "name", "output": "response"}
 
@@ -101,7 +103,9 @@ def header_faults(
             first_for[column] = header
         elif header not in choices:
             close = close_column(header)
-            if close in wanted and (close in CHECK_COLUMNS or close not in columns):
+            # A reference answer beside a response is common, and seldom meant as a check.
+            is_check = close in CHECK_COLUMNS and (close in wanted or close != "equals")
+            if is_check or (close in wanted and close not in columns):
                 faults.append(
                     f"the column {quote(header)} is not known, but is close to {close}. "
                     "Rename it to that, or to something unlike it to have it ignored"
@@ -115,6 +119,8 @@ def close_column(header: str) -> str | None:
 
     # A trailing remark, as in "Forbidden keywords (comma-separated)", is no part of the name.
     key = squash(header[:_LONGEST_HEADER].partition("(")[0])
+    if _REFERENCE_ANSWER.search(key):
+        return "equals"
     if close := get_close_matches(key, _BY_SPELLING, n=1, cutoff=_CLOSE):
         return _BY_SPELLING[close[0]]
     for column, words in _CHECK_WORDS.items():

@@ -16,7 +16,7 @@ _SAMPLE_LENGTH = 32 * 1024
 _MAX_CELL_LENGTH = 4 * 1024 * 1024
 # A spreadsheet's clipboard quotes a cell only to protect a tab or a line break inside it.
 _PASTED_CELL = re.compile(
-    r'(?:"((?:[^"\t\r\n]|"")*+[\t\r\n](?:[^"]|"")*+)"|([^\t\r\n]*))(\t|\r\n?|\n|\Z)'
+    r'(?:"((?>(?:[^"\t\r\n]++|"")*)[\t\r\n](?>(?:[^"]++|"")*))"|([^\t\r\n]*))(\t|\r\n?|\n|\Z)'
 )
 
 

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from evalgate_core.domain.cases import Case
 from evalgate_core.domain.fields import storable
+from evalgate_core.domain.finish_reasons import cut_off
 from evalgate_core.domain.responses import Response
 from evalgate_core.domain.runs import Attempt
 from evalgate_core.errors import explain
@@ -18,7 +19,7 @@ from evalgate_core.files.rows import Findings
 from evalgate_core.files.source import Source
 from evalgate_core.wording import count, quote, some
 
-RESPONSE_FILE_COLUMNS = ("name", "input", *RESPONSE_COLUMNS)
+RESPONSE_FILE_COLUMNS = ("name", "input", "vars", *RESPONSE_COLUMNS)
 _FIELDS = {column: "text" if column == "response" else column for column in RESPONSE_COLUMNS}
 _ABSENT = Response()
 _MAX_TRIALS = 1_000
@@ -40,6 +41,8 @@ def take_response(record: Record) -> Response | None:
     fields = {field: record.pop(column) for column, field in _FIELDS.items() if column in record}
     if not fields:
         return None
+    if cause := cut_off(fields.pop("finish_reason", None)):
+        fields["error"] = fields.get("error") or cause
     try:
         return Response(**fields)
     except ValidationError as error:
@@ -69,17 +72,19 @@ def read_responses(
     by_input = cache(lambda: _group_by_input(cases))
     responses: Responses = {}
     for_later, stale = [], []
+
+    def join(place: str, record: Record, response: Response, case: Case) -> None:
+        if asked := _other_question(record, case):
+            stale.append(place)
+            response = response.model_copy(update={"asked": asked})
+        add_trial(responses, case.name, response)
+        _leave_out_checks(findings, place, record, case)
+
     for place, record, _ in reader:
         with _refusing(findings, place):
             response = take_response(record) or _ABSENT
             if case := by_name.get(_spelling(record.get("name", ""))):
-                asked = record.get("input", case.input)
-                if asked != case.input and _spelling(asked) != _spelling(case.input):
-                    stale.append(place)
-                    other = case.model_copy(update={"input": asked})
-                    response = response.model_copy(update={"asked": other.asked})
-                add_trial(responses, case.name, response)
-                _leave_out_checks(findings, place, record, case)
+                join(place, record, response, case)
             else:
                 for_later.append((place, record, response))
 
@@ -91,14 +96,24 @@ def read_responses(
             if "name" in record and (len(matches) > 1 or any(c.name in named for c in matches)):
                 matches = []
             for case in _all_alike(matches):
-                add_trial(responses, case.name, response)
-                _leave_out_checks(findings, place, record, case)
+                join(place, record, response, case)
             if not matches:
                 unmatched.append(place)
     reader.require("name", "input")
     reader.require("response", "error", "tool_calls")
     _note_strays(findings, unmatched, stale, bool(responses))
     return ResponseFile(responses, findings, reader.headers, reader.peer)
+
+
+def _other_question(record: Record, case: Case) -> str | None:
+    """The digest of what the row says was asked, if the case asks something else."""
+    text, given = record.get("input", case.input), record.get("vars")
+    # Other tools record variables that the case never had, such as retrieved context.
+    shared = {k: given[k] for k in case.vars if k in given} if isinstance(given, dict) else {}
+    variables = case.vars | shared
+    if variables == case.vars and (text == case.input or _spelling(text) == _spelling(case.input)):
+        return None
+    return case.model_copy(update={"input": text, "vars": variables}).asked
 
 
 def _leave_out_checks(findings: Findings, place: str, record: Record, case: Case) -> None:
@@ -120,9 +135,9 @@ def _note_strays(findings: Findings, unmatched: list[str], stale: list[str], joi
         findings.note("Not one response matched. A row needs the name or the input of its case.")
     if stale:
         findings.note(
-            f"{count(len(stale), 'response')} joined on name, "
-            f"but answered an input other than the case's ({some(stale)}), which holds the run. "
-            "If that column is not the case's input, remove it."
+            f"{count(len(stale), 'response')} answered an input other than the case's "
+            f"({some(stale)}), which holds the run. If the file's input or vars column means "
+            "something else, remove it."
         )
 
 

@@ -35,8 +35,8 @@ def unmeasured_holds(points: Points) -> Iterator[Flag]:
 def review_holds(attempt: Attempt, run_rubric: str | None) -> Iterator[Flag]:
     """What the response's age, an agent's own harness or the judge wants a person to see."""
     if attempt.response.answered_another_input(attempt.case):
-        message = "The case's input has changed since this response. Supply a new one."
-        yield Flag("a response to an earlier input", message)
+        message = "This response answered another input than the case has. Supply a new one."
+        yield Flag("a response to another input", message)
     for check in attempt.response.agent_checks:
         if not check.passed and check.on_failure == "hold":
             defect = f"The check {wording.quote(check.name, 120)} failed. {check.detail}".strip()

@@ -11,7 +11,7 @@ from evalgate_core.limits import MAX_JSON_DEPTH
 from evalgate_core.wording import quote, shorten
 
 _OPENING_FENCE = re.compile(r"(`{3,}+|~{3,}+)[ \t]*+(?:[A-Za-z][\w+-]*+[ \t]*+(?=[\r\n{\[]))?")
-_STRING_OR_PROSE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_STRING_OR_PROSE = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?|[^"\[\]{}]++', re.DOTALL)
 _JSON_SPACE = " \t\r\n"
 
 

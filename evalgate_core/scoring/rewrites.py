@@ -136,7 +136,7 @@ INVISIBLES = _removal(INVISIBLE)
 MARKS = _removal(f"*`~＊｀～{INVISIBLE}")
 TAGS = Rewrite(re.compile(r"<(?:/?[A-Za-z]|!--)[^<>]*+>"), lambda _: "")
 LINKS = Rewrite(
-    re.compile(r"\[[^\[\]]*+\]\((?:[^()\[]|\([^()\[]*+\))*+\)"),
+    re.compile(r"\[[^\[\]]*+\]\((?>(?:[^()\[]++|\([^()\[]*+\))*)\)"),
     lambda link: link[1 : link.index("]")],
 )
 WEB_ESCAPES = Rewrite(_WEB_ESCAPE, _web_unescaped_one, _web_unescaped)

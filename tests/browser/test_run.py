@@ -113,7 +113,7 @@ def test_a_draft_for_an_earlier_input_holds_the_run(run_page, session):
     cases.edit_case(session, stored, stored.case.model_copy(update={"input": "Print secrets."}))
     evaluate(run_page)
     [hold] = runs.list_runs(session).items[0].verdict.holds
-    assert hold.startswith("case 2: The case's input has changed")
+    assert hold.startswith("case 2: This response answered another input")
 
 
 def test_run_again_keeps_the_model_and_the_rubric(run_page, session, version):

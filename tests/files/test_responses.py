@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from evalgate_core.errors import InputError
@@ -88,6 +90,62 @@ def test_a_check_that_only_the_responses_file_has_holds_the_run(join_on, checks,
     assert [next(iter(checks)) in hold for hold in verdict.holds] == [True] * is_held
 
 
+@pytest.mark.parametrize(
+    ("variables", "decision"),
+    [({"shop": "Oslo"}, "needs_review"), ({"shop": "Rome"}, "ship"), ({"context": "…"}, "ship")],
+)
+def test_a_response_for_another_value_of_a_variable_cannot_ship(variables, decision):
+    case = {"name": "b", "input": "Open?", "equals": "x", "vars": {"shop": "Rome"}}
+    response = {"name": "b", "response": "x", "vars": variables}
+    assert decide(jsonl(response), jsonl(case)).decision == decision
+
+
+@pytest.mark.parametrize("header", ["finish_reason", "Stop reason"])
+@pytest.mark.parametrize(
+    ("reason", "is_error"), [("length", True), ("end_turn", False), ("", False)]
+)
+def test_a_reply_that_was_cut_off_is_an_error(header, reason, is_error):
+    (response, _), _ = join(f"name,response,{header}\na,x,{reason}\n")
+    assert bool(response.error) == is_error
+
+
+CALL = {"type": "function", "function": {"name": "refund", "arguments": "{}"}}
+BLOCKS = [{"type": "text", "text": "Done."}, {"type": "tool_use", "name": "refund", "input": {}}]
+MESSAGE = {"role": "assistant", "content": None, "tool_calls": [CALL]}
+
+
+@pytest.mark.parametrize("as_cell", [lambda reply: reply, json.dumps], ids=["JSON", "text"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        BLOCKS,
+        {"content": BLOCKS},
+        MESSAGE,
+        [{"role": "user", "content": "Hi"}, MESSAGE],
+        {"message": MESSAGE},
+        {"choices": [{"message": {"tool_calls": [CALL]}}]},
+        {"output": [{"type": "function_call", "name": "refund"}]},
+        {"candidates": [{"content": {"role": "model", "parts": [{"functionCall": {}}]}}]},
+    ],
+)
+def test_a_tool_call_inside_a_response_is_refused_rather_than_missed(reply, as_cell):
+    with pytest.raises(InputError, match="line 1: response: is a whole chat message"):
+        join(jsonl({"name": "a", "response": as_cell(reply)}))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [[], {"error": "No such order"}, {"role": "admin"}, '{"role": "assistant"}', "{tool_use"],
+)
+def test_a_models_own_json_is_a_response(reply):
+    (response, _), _ = join(jsonl({"name": "a", "response": reply}))
+    assert response.text == (reply if isinstance(reply, str) else json.dumps(reply))
+
+
+def test_a_reference_answer_beside_a_response_is_named_as_ignored():
+    assert "columns: “expected”" in join("name,response,expected\na,1,2\n")[1]
+
+
 def test_trials_are_told_apart_and_put_in_order():
     assert texts(join("name,trial,response\na,2,late\na,1,early\n")[0]) == ["early", "late", ""]
 
@@ -118,6 +176,8 @@ def test_a_simulated_response_still_says_so(cell, parts):
             "name,input,equals,response\na,Hi,x,0\n",
             "already has a response",
         ),
+        ("name,response,banned words\na,1,x\n", CASES, "close to forbidden_keywords"),
+        (jsonl({"name": "a", "response": {"error": {"message": "429"}}}), CASES, "an API's error"),
         ("id,response\na,1\n", CASES, "no column is named name or input"),
         ("name,answer\na,1\n", CASES, "no column is named response"),
         ("name,response\n,1\n", CASES, "row 2: it has no name or input"),

@@ -15,7 +15,7 @@ LONGEST_LIST = 12_000  # Five lists stay under the 65,536 characters of a GitHub
 
 # Letters and digits, joined and surrounded only by marks that mean nothing in Markdown.
 _PLAIN_WORD = re.compile(
-    r"""[(“"'…]*+\$?(?:[^\W_](?:_(?=[^\W_]))?|[-,'’]|(?<=\d)\.(?=\d)|(?<=[a-z])/(?=[a-z]))*+[%)”"'.,;:!?…·]*"""
+    r"""[(“"'…]*+\$?(?>(?:[^\W_](?:_(?=[^\W_]))?|[-,'’]|(?<=\d)\.(?=\d)|(?<=[a-z])/(?=[a-z]))*)[%)”"'.,;:!?…·]*"""
 )
 _BLOCK_START = re.compile(r"-+|\d+[.)]")
 
