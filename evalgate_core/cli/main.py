@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -29,9 +30,20 @@ COMMANDS = {
 EXIT_BAD_INPUT = 2
 
 
+def _options(
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Is this prompt or agent change safe to release?"""
+    if show_version:
+        from importlib.metadata import version
+
+        typer.echo(f"EvalGate {version('evalgate-app')}")
+        raise typer.Exit
+
+
 def build_cli(names: list[str]) -> typer.Typer:
     cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-    cli.callback(help="Is this prompt or agent change safe to release?")(lambda: None)
+    cli.callback(invoke_without_command=True)(_options)
     for name in names:
         module, attribute = COMMANDS[name].split(":")
         command = getattr(import_module(f"{__package__}.{module}"), attribute)
