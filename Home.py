@@ -7,7 +7,7 @@ from evalgate_ui import links, shell
 from evalgate_ui.account.sidebar import account_sidebar
 from evalgate_ui.account.sign_ins import ticket_route
 from evalgate_ui.landing import landing
-from evalgate_ui.session import current_sign_in
+from evalgate_ui.session import current_sign_in, was_signed_in
 from evalgate_ui.states import show_flashes
 
 
@@ -19,7 +19,7 @@ def main() -> None:
     st.set_page_config(f"{page.title} · EvalGate" if sign_in else "EvalGate")
     show_flashes()
     if sign_in is None:
-        landing()
+        landing(interrupted=bool(page.url_path) and was_signed_in())
     else:
         account_sidebar(sign_in)
         page.run()

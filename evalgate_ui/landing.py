@@ -22,13 +22,15 @@ _STEPS = {
 }
 
 
-def landing() -> None:
+def landing(*, interrupted: bool) -> None:
     st.space("medium")
     with st.container(horizontal_alignment="center"), st.container(width=1080, gap="large"):
         pitch, door = st.columns([3, 2], gap="large")
         with pitch:
             _pitch()
         with door, st.container(border=True):
+            if interrupted:
+                st.info("Your sign-in has ended. Sign in to go on: pasted responses are kept.")
             entrance()
         with st.container():
             st.header("How the gate works", anchor=False)

@@ -21,6 +21,11 @@ def current_sign_in() -> SignIn | None:
     return sign_ins.find(sign_in_id)
 
 
+def was_signed_in() -> bool:
+    """Whether this browser has a sign-in's cookie, which outlasts a restart of the app."""
+    return sign_ins.cookie_name() in st.context.cookies
+
+
 def current_session() -> Session:
     if sign_in := current_sign_in():
         return sign_in.session

@@ -45,7 +45,11 @@ def command_session() -> Session:
     try:
         return accounts.sign_in(_email(settings), _password(settings), settings)
     except AccountError as error:
-        raise AccountError(f"{error} If you have no account yet, run `evalgate signup`.") from None
+        where = "on Supabase" if settings.supabase else f"in {settings.home}"
+        raise AccountError(
+            f"{error} The accounts are {where}: `evalgate signup` makes one, "
+            "and `evalgate reset-password` replaces a forgotten password."
+        ) from None
 
 
 def _email(settings: Settings) -> str:

@@ -142,6 +142,7 @@ def test_text_outlasts_a_server_restart(open_page, start_app, session, version):
     box(page, 2).fill("never sent")
     app.restart()
     visit(page, "/run")
+    expect(page.get_by_text("Your sign-in has ended")).to_be_visible()
     sign_in(page, session.email)
     expect(box(page, 2)).to_have_value("never sent")
     assert saved_texts(session, version) == ["never sent", "saved"]
