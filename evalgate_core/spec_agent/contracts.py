@@ -47,15 +47,16 @@ class Question(Record):
 
 
 class Answer(Record):
-    answer: Annotated[Text, characters(600)]
+    # Without a least length, a small model can stop after one word.
+    answer: Text = Field(json_schema_extra={"minLength": 40, "maxLength": 600})
 
 
 class Requirement(Record):
     """The evidence comes before the text, so that a model writes from it rather than towards it."""
 
     id: Id
-    source_turn_ids: Annotated[tuple[int, ...], items(1, 3)]
     quote: Sentence
+    source_turn_ids: Annotated[tuple[int, ...], items(1, 3)]
     text: Sentence
     priority: Literal["must", "should", "could"]
     has_ui: bool

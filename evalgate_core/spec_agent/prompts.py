@@ -1,6 +1,7 @@
 """The agent's prompts. Together they are the prompt version that a benchmark run gates.
 
-Each is sent after the material that it works on, so that steps share a cacheable prefix.
+Each is sent after the material that it works on, so that steps share a cacheable prefix. None
+has an example, because a small model copies one into the spec.
 """
 
 SYSTEM = """\
@@ -19,15 +20,12 @@ not told yet. Say nothing that is not in your notes. Reply with JSON on one line
 {"answer": "..."}"""
 
 REQUIREMENTS = """\
-Write one requirement for each thing that the user asked for, and no others.
-- id: R1, R2 and so on.
-- source_turn_ids: the number of the user's turn that asks for it.
-- quote: five to twelve words copied exactly from that turn.
-- text: what the product does, in one sentence, with no vague words such as fast or easy.
-- priority: must (first release, five at most), should (next) or could (later).
-- has_ui: true if it shows on a screen.
-- acceptance_criteria: one or two short results that a tester can observe. Put words that must \
-appear on screen in 'single quotes'."""
+List the things that the user asked for, and no others. For each, first copy the user's sentence \
+from the interview as "quote", then give the number of its turn, then write the requirement as \
+"text", in one sentence with no vague words such as fast or easy. Number them R1, R2 and so on.
+The priority is must (first release, five at most), should (next) or could (later). Set has_ui if \
+it shows on a screen. Give one or two short acceptance criteria that a tester can observe, with \
+any words that must appear on screen in 'single quotes'."""
 
 PRD = """\
 Write the PRD for these requirements: title, problem, users, goals, non_goals, metrics, \
@@ -38,14 +36,12 @@ integrations, risks and open_questions. One or two short items in each list are 
 - Put whatever the user left unclear in open_questions. Do not guess."""
 
 STORIES = """\
-Write one short user story for each requirement. Its one criterion agrees with the acceptance \
-criteria. An example from another product: {"id":"S1","requirement_ids":["R1"],"role":"a reader",\
-"want":"to renew a book","benefit":"I keep it longer","criteria":["The new due date is shown."]}"""
+Write one short user story for each requirement. Say who uses the product as "role", what they \
+want to do as "want", and what they gain by it as "benefit". Number them S1, S2 and so on. Give \
+each one criterion that agrees with the acceptance criteria."""
 
 PROTOTYPE = """\
-Design a small clickable prototype of two or three screens. A screen from another product: \
-{"id":"loans","title":"My loans","requirement_ids":["R1"],"elements":[{"kind":"list","text":\
-"Books on loan"}],"actions":[{"label":"Renew","target":"renewed"}],"final":false}
+Design a small clickable prototype of two or three screens, with the ids P1, P2 and P3.
 - actions are buttons. Each target is the id of another of your screens.
 - entry is the id of the first screen. Buttons must lead from it to every other screen.
 - Show every must requirement on a screen.

@@ -70,9 +70,10 @@ class Agent:
     def _write(self, trace: Trace, part: Part) -> Done:
         if kept := writing.still_good(trace, part):
             return Done(kept)
-        ask = partial(ask_for, writing.TASKS[part].shape, self.endpoint, trace.setup.writer_model)
+        shape, hints = writing.TASKS[part].shape, writing.part_hints(trace, part)
+        ask = partial(ask_for, shape, self.endpoint, trace.setup.writer_model, hints=hints)
         written, usage = ask(writing.part_messages(trace, part))
-        if not writing.is_echo(trace, part, written):
+        if not writing.mends_nothing(trace, part, written):
             return Done(written, usage)
         # A small model copies any draft that it is shown, so it gets one try without it.
         try:
@@ -80,7 +81,7 @@ class Agent:
         except ModelError as error:
             error.usage += usage
             raise
-        return Done(rewritten, usage + more)
+        return Done(min(rewritten, written, key=partial(writing.flaws, trace, part)), usage + more)
 
     def _evaluate(self, trace: Trace) -> Done:
         spec = trace.spec(trace.revision)

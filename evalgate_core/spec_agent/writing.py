@@ -3,8 +3,17 @@
 from typing import NamedTuple
 
 from evalgate_core.models.endpoint import Message
+from evalgate_core.models.structured import Hints
 from evalgate_core.spec_agent import document, prompts
-from evalgate_core.spec_agent.contracts import Part, Prd, Prototype, Requirements, Stories
+from evalgate_core.spec_agent.checks.suite import run_checks
+from evalgate_core.spec_agent.contracts import (
+    Part,
+    Prd,
+    Prototype,
+    Requirement,
+    Requirements,
+    Stories,
+)
 from evalgate_core.spec_agent.scorecard import Defect
 from evalgate_core.spec_agent.trace import Critique, Trace
 
@@ -54,9 +63,42 @@ def still_good(trace: Trace, part: Part) -> Written | None:
     return _last_draft(trace, part)
 
 
-def is_echo(trace: Trace, part: Part, written: Written) -> bool:
-    """Whether a repair gave back the very draft that it was to mend."""
-    return bool(_defects(trace, part)) and written == _last_draft(trace, part)
+def part_hints(trace: Trace, part: Part) -> Hints:
+    """The ids that may be cited, and a story for each. A small model ignores these as words.
+
+    Quotes stay free: a model made to pick a real one would hide what it invented behind it.
+    """
+    if part == "requirements":
+        turns = [turn.id for turn in trace.interview if turn.speaker == "user"]
+        return {"source_turn_ids": {"items": {"type": "integer", "enum": turns}}}
+    ids = [*dict.fromkeys(each.id for each in _requirements(trace))]
+    if not ids:
+        return {}
+    return {
+        "requirement_ids": {"items": {"type": "string", "enum": ids}},
+        "stories": {"minItems": len(ids), "maxItems": len(ids)},
+    }
+
+
+def mends_nothing(trace: Trace, part: Part, written: Written) -> bool:
+    """Whether a repair gave back its draft, or left as many blocking defects in it."""
+    if not ((draft := _last_draft(trace, part)) and _defects(trace, part)):
+        return False
+    return written == draft or 0 < flaws(trace, part, draft) <= flaws(trace, part, written)
+
+
+def flaws(trace: Trace, part: Part, written: Written) -> int:
+    """The blocking defects that the checks would find in this repair of a part."""
+    latest = {"requirements": _requirements(trace)} if part != "requirements" else {}
+    own = {part: getattr(written, part, written)}
+    spec = trace.revisions[-1].spec.model_copy(update=latest | own)
+    blocking = (check for check in run_checks(spec) if check.blocking)
+    return sum(defect.part == part for check in blocking for defect in check.defects)
+
+
+def _requirements(trace: Trace) -> tuple[Requirement, ...]:
+    written = trace.output(Requirements, trace.revision)
+    return written.requirements if written else ()
 
 
 def _sources(trace: Trace, part: Part, revision: int) -> str:

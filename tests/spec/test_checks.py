@@ -100,6 +100,18 @@ def test_an_empty_spec_does_not_pass_for_want_of_anything_to_check():
     assert {2, 15} <= set(failures({"requirements": [], "stories": [], "prototype.screens": []}))
 
 
+@pytest.mark.parametrize(
+    ("claim", "is_offered"),
+    [
+        ("Owners may cancel until two hours before a walk.", True),
+        ("Owners can rate our walkers with stars and share a photo of the walk.", False),
+    ],
+)
+def test_only_a_paraphrase_is_offered_the_users_sentence_as_its_quote(claim, is_offered):
+    (defect,) = failures({"requirements.1.quote": claim, "requirements.1.text": claim})[5]
+    assert ("set the quote to" in defect.problem) == is_offered
+
+
 def test_a_quote_from_the_agents_own_question_is_no_provenance():
     changes = {
         "requirements.0.source_turn_ids": [2],

@@ -117,6 +117,42 @@ def test_a_repair_that_echoes_its_draft_is_asked_again_without_it(endpoint):
     assert "no screen says “Book walk”" in asked(endpoint, "Prototype")[2]
 
 
+def test_a_repair_that_only_rewords_its_draft_is_asked_again_without_it(endpoint):
+    reworded = INVENTED_QUOTE | {"requirements.1.text": "Owners cancel."}
+    idle, mending = script(INVENTED_QUOTE, reworded), script(INVENTED_QUOTE)
+    endpoint.script = lambda r: (idle if "Your last draft:" in r.user else mending)(r)
+    assert run(endpoint).delivered.spec == spec()
+
+
+def test_of_two_repairs_the_one_with_fewer_blocking_defects_is_kept(endpoint):
+    idle = script(WRONG_COPY, WRONG_COPY)
+    worse = script(WRONG_COPY, WRONG_COPY | {"prototype.entry": "x"})
+    endpoint.script = lambda r: (idle if "Your last draft:" in r.user else worse)(r)
+    assert run(endpoint).revisions[1].spec == spec(WRONG_COPY)
+
+
+def test_a_repair_that_mends_something_is_asked_for_once(endpoint):
+    endpoint.script = script(WRONG_COPY | {"prototype.entry": "x"}, WRONG_COPY)
+    run(endpoint)
+    assert len(asked(endpoint, "Prototype")) == 2
+
+
+@pytest.mark.parametrize(
+    ("shape", "record", "field", "allowed"),
+    [
+        ("Requirements", "Requirement", "source_turn_ids", [1, 3]),
+        ("Stories", "Story", "requirement_ids", ["R1", "R2"]),
+        ("Prototype", "Screen", "requirement_ids", ["R1", "R2"]),
+    ],
+)
+def test_the_writer_is_offered_only_ids_that_exist(endpoint, shape, record, field, allowed):
+    endpoint.script = script()
+    run(endpoint)
+    (request,) = (request for request in endpoint.requests if request.shape == shape)
+    schema = request.body["response_format"]["json_schema"]["schema"]
+    assert schema["$defs"][record]["properties"][field]["items"]["enum"] == allowed
+
+
 def test_an_unchanged_revision_is_not_judged_again_so_noise_is_no_lift(endpoint):
     endpoint.script = script(WRONG_COPY, WRONG_COPY, scores=(2, 5))
     trace = run(endpoint)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from evalgate_core.domain.fields import is_blank
-from evalgate_core.judge.quotes import find_quote
+from evalgate_core.judge.quotes import MIN_WORDS, find_quote
 from evalgate_core.spec_agent.contracts import Part, Requirement, Spec
 from evalgate_core.spec_agent.scorecard import Defect
 from evalgate_core.wording import quote
@@ -123,15 +123,21 @@ def has_provenance(spec: Spec, requirement: Requirement) -> bool:
 
 
 def _nearest(spec: Spec, requirement: Requirement) -> str:
-    """Told only that a quote is wrong, a small model answers with another paraphrase."""
-    wanted = _words(f"{requirement.quote} {requirement.text}")
+    """The user's sentence that the requirement paraphrases, if one has most of its words.
+
+    Told only that a quote is wrong, a small model answers with another paraphrase. Offered a
+    sentence that is merely on the subject, it passes an invented requirement off with it.
+    """
+    claims = [_words(requirement.quote), _words(requirement.text)]
     sentences = [
-        (len(wanted & _words(sentence)), turn, sentence)
+        (len(claim & _words(sentence)) / len(claim), turn, sentence)
+        for claim in claims
+        if len(claim) >= MIN_WORDS
         for turn, text in spec.user_turns.items()
         for sentence in re.split(r"(?<=[.!?])\s+", text)
     ]
-    shared, turn, sentence = max(sentences, default=(0, 0, ""))
-    if shared < 2:
+    share, turn, sentence = max(sentences, default=(0, 0, ""))
+    if share <= 0.5:
         return ""
     return f"If this supports it, set the quote to {quote(sentence, 280)} and cite turn {turn}. "
 
