@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-BENCHMARKS = ("check", "files", "reports", "store", "live", "pages")
+BENCHMARKS = ("check", "files", "reports", "store", "live", "spec", "pages")
 
 chosen = sys.argv[1:] or BENCHMARKS
 if unknown := set(chosen) - set(BENCHMARKS):
