@@ -137,7 +137,8 @@ def check(
         project_forbidden=forbidden,
         judge=judge,
         holds=[hold for found in findings for hold in found.holds],
-        notes=[*notes, *(project.notes if project else ()), *(work.notes if work else ())],
+        notes=[*notes, *(project.notes if project else ())],
+        called_with=work.called_with if work else (),
     )
     _deliver(run, outputs, project, paid_for=work is not None)
     if work:

@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 from pydantic_core import to_json
 
 from evalgate_core.domain.judgements import Judgement
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.responses import Response
 from evalgate_core.domain.runs import Attempt
 from evalgate_core.judge.job import Job
@@ -21,14 +22,14 @@ _SHAPES_ANSWERS: dict[str, Any] = {"prompt": True, "parameters": {"temperature"}
 class Journal:
     """Named by all that shapes a response, so a new key or another judge pays for none again.
 
-    Its first line holds the `notes` on how the model was called. Each other line is an answer.
+    Its first line holds what the model was `called_with`. Each other line is an answer.
     """
 
     def __init__(self, job: Job) -> None:
         settings = load_settings()
         judging = (settings.judge and settings.judge.url, job.plan.judging)
         self._judging = blake2b(to_json(judging), digest_size=8).hexdigest()
-        self.notes = job.plan.parameters.noted_after() if job.plan.fetches else ()
+        self.called_with = job.plan.all_parameters
         digest = blake2b(ascii(settings.model and settings.model.url).encode(), digest_size=16)
         digest.update(job.plan.model_dump_json(include=_SHAPES_ANSWERS).encode())
         for case, response, _ in job.attempts:
@@ -40,11 +41,11 @@ class Journal:
         self.unfinished = self.with_errors.with_suffix(f".{job.plan.parameters.max_tokens or 0}")
 
     def read(self, path: Path, attempts: list[Attempt]) -> dict[int, Attempt]:
-        """The attempts that the file has an answer for. Its notes become this journal's."""
+        """The attempts that the file has an answer for. Its first line becomes this journal's."""
         kept: dict[int, Attempt] = {}
-        notes, *lines = (path.read_bytes() if path.exists() else b"").split(b"\n")
+        first, *lines = (path.read_bytes() if path.exists() else b"").split(b"\n")
         with suppress(ValueError):  # A crash can tear a line.
-            self.notes = tuple(json.loads(notes))
+            self.called_with = tuple(map(Parameters.model_validate, json.loads(first)))
         for line in lines:
             with suppress(ValueError):
                 position, response, judgement, judging = json.loads(line)
@@ -58,7 +59,7 @@ class Journal:
     def keep(self, attempts: dict[int, Attempt]) -> None:
         with self.unfinished.open("a", encoding="utf-8") as file:
             if not file.tell():
-                file.write(json.dumps(self.notes))
+                file.write(to_json(self.called_with).decode())
             for position, (_, response, judgement) in attempts.items():
                 judged = judgement.model_dump_json() if judgement else "null"
                 file.write(

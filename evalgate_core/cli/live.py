@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from evalgate_core.cli.journal import Journal
 from evalgate_core.cli.terminal import say
 from evalgate_core.domain.cases import Case
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.runs import Attempt, Run
 from evalgate_core.errors import EvalGateError, InputError, explain
@@ -90,9 +91,8 @@ class ModelWork:
         return job.attempts
 
     @property
-    def notes(self) -> tuple[str, ...]:
-        """How the model was called, for the run's reports."""
-        return self._journal.notes
+    def called_with(self) -> tuple[Parameters, ...]:
+        return self._journal.called_with
 
     def delivered(self, run: Run) -> None:
         """Call it once the run is written or saved."""
@@ -122,7 +122,7 @@ class ModelWork:
                 again = errors_wanted_again(kept.values(), job.plan.project_forbidden)
                 kept = dict(zip(kept, again, strict=True))
                 if any(map(is_wanted, again)):
-                    journal.notes = job.plan.parameters.noted_after(journal.notes)
+                    journal.called_with = job.plan.parameters.after(journal.called_with)
             journal.keep(kept)
         elif kept:
             say(f"Going on from {count(len(kept), 'answer')} kept in {journal.unfinished}.")

@@ -9,6 +9,7 @@ from pydantic import Field
 from evalgate_core.domain.cases import Case, Category
 from evalgate_core.domain.fields import Record, Text
 from evalgate_core.domain.judgements import JudgeInfo, Judgement
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.responses import Response
 from evalgate_core.wording import count
@@ -105,8 +106,9 @@ class Tally(Outcomes):
 class RunSummary(Record):
     """Everything about a run but its results.
 
-    `parent_id` is the run that it retried, judged or rescored, whose `source_holds` and
-    `source_notes` it inherits.
+    `parent_id` is the run that it retried, judged or rescored, whose `source_holds`,
+    `source_notes` and `called_with` it inherits. That last has an entry for a live run's first
+    calls, and one for each retry that differed.
     """
 
     id: UUID = Field(default_factory=uuid4)
@@ -120,6 +122,7 @@ class RunSummary(Record):
     project_forbidden: tuple[str, ...] = ()
     source_holds: tuple[str, ...] = ()
     source_notes: tuple[Text, ...] = ()
+    called_with: tuple[Parameters, ...] = ()
     parent_id: UUID | None = None
     judge: JudgeInfo | None = None
     verdict: Verdict

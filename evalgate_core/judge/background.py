@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from threading import Lock
 from uuid import UUID
 
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.runs import Attempt, Run
 from evalgate_core.errors import InputError
 from evalgate_core.judge import library
 from evalgate_core.judge.job import Job
 from evalgate_core.judge.plan import Plan, plan_judging
 from evalgate_core.judge.task import Task, if_runnable
-from evalgate_core.models.responding import Parameters, errors_wanted_again, is_wanted
+from evalgate_core.models.responding import errors_wanted_again, is_wanted
 from evalgate_core.store import live
 from evalgate_core.store.errors import ConflictError, NotFoundError
 from evalgate_core.store.projects import get_project

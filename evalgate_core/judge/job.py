@@ -110,7 +110,8 @@ class Job:
             parent_id=plan.parent_id,
             run_id=plan.id,
             holds=plan.holds,
-            notes=plan.parameters.noted_after(plan.notes) if plan.fetches else plan.notes,
+            notes=plan.notes,
+            called_with=plan.all_parameters,
         )
 
     def _each(

@@ -7,13 +7,13 @@ from uuid import UUID, uuid4
 from pydantic import Field
 
 from evalgate_core.domain.fields import Figure, Record
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.rubrics import Rubric
 from evalgate_core.domain.runs import Attempt, Gate, Run, Source
 from evalgate_core.errors import InputError
 from evalgate_core.judge.library import pick
 from evalgate_core.models.families import require_other_family
-from evalgate_core.models.responding import Parameters
 
 # Marks a judgement whose unscored dimensions are still to be rated again.
 REOPENED = "Judging it again was stopped."
@@ -59,6 +59,12 @@ class Plan(Record):
     parent_id: UUID | None = None
     holds: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    called_with: tuple[Parameters, ...] = ()
+
+    @property
+    def all_parameters(self) -> tuple[Parameters, ...]:
+        """Those that its run inherits, and then its own."""
+        return self.parameters.after(self.called_with) if self.fetches else self.called_with
 
     @classmethod
     def following(cls, run: Run, **fields: object) -> Self:
@@ -72,6 +78,7 @@ class Plan(Record):
             "parent_id": run.id,
             "holds": run.source_holds,
             "notes": run.source_notes,
+            "called_with": run.called_with,
         }
         return cls.model_validate(inherited | fields)
 

@@ -1,14 +1,10 @@
 """Live responses: which are wanted, and the call that gets one."""
 
-import re
 from collections.abc import Iterable, Sequence
 from threading import Event
-from typing import Self
-
-from pydantic import Field
 
 from evalgate_core.domain.cases import Case
-from evalgate_core.domain.fields import Record
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.responses import Response
 from evalgate_core.domain.runs import Attempt
@@ -21,39 +17,6 @@ from evalgate_core.scoring.result import score
 
 # A response that is still to be fetched. If the run ends first, it is an error result as it stands.
 NOT_CALLED = "The model was not called, because the run was stopped first."
-_FIRST, _AGAIN = "The model was called with", "Errors were called again with"
-_NOTE = re.compile(
-    rf"(?:{_FIRST}|{_AGAIN}) (?:temperature (\S+)|the endpoint’s default temperature) "
-    r"and (?:a token limit of (\d+)|the endpoint’s default token limit)\."
-)
-
-
-class Parameters(Record):
-    """One that is None is not sent, so the endpoint's own default holds."""
-
-    temperature: float | None = Field(default=None, ge=0, le=2)
-    max_tokens: int | None = Field(default=None, ge=1)
-
-    @classmethod
-    def last_noted(cls, notes: Sequence[str]) -> Self:
-        """Those of a run's latest calls. Its notes are their only record."""
-        found = [note.groups() for note in map(_NOTE.fullmatch, notes) if note]
-        return cls.model_validate(
-            dict(zip(cls.model_fields, found[-1], strict=True)) if found else {}
-        )
-
-    def noted_after(self, notes: Sequence[str] = ()) -> tuple[str, ...]:
-        """A run's notes once it has made calls with these. A retry is noted if it differs."""
-        is_retry = any(map(_NOTE.fullmatch, notes))
-        if is_retry and self == self.last_noted(notes):
-            return tuple(notes)
-        temperature = f"temperature {self.temperature}".removesuffix(".0")
-        if self.temperature is None:
-            temperature = "the endpoint’s default temperature"
-        limit = f"a token limit of {self.max_tokens}"
-        if self.max_tokens is None:
-            limit = "the endpoint’s default token limit"
-        return (*notes, f"{_AGAIN if is_retry else _FIRST} {temperature} and {limit}.")
 
 
 def wanted(cases: Sequence[Case], trials: int) -> list[Attempt]:

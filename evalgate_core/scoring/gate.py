@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from uuid import UUID, uuid4
 
 from evalgate_core.domain.judgements import JudgeInfo
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.runs import Attempt, Gate, Result, Run, Source
 from evalgate_core.errors import InputError
@@ -30,6 +31,7 @@ def evaluate(
     run_id: UUID | None = None,
     holds: Sequence[str] = (),
     notes: Sequence[str] = (),
+    called_with: tuple[Parameters, ...] = (),
 ) -> Run:
     """`active_cases` is how many could have been run; by default, those that were.
 
@@ -63,6 +65,7 @@ def evaluate(
         project_forbidden=project_forbidden,
         source_holds=tuple(holds),
         source_notes=tuple(notes),
+        called_with=called_with,
         parent_id=parent_id,
         judge=judge,
         verdict=decide(

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.runs import RunSummary
 from evalgate_core.judge import background
-from evalgate_core.models.responding import Parameters
 from evalgate_core.store.runs import get_run
 from evalgate_core.store.session import Session
 from evalgate_ui.live import fields
@@ -18,7 +18,7 @@ def retry_dialog(session: Session, run: RunSummary) -> None:
     judged = ", and their answers judged" if judge else ""
     st.caption(f"Only the error results are called again{judged}. The result is a new, linked run.")
     with errors_shown():
-        before = Parameters.last_noted(run.source_notes)
+        before = run.called_with[-1] if run.called_with else Parameters()
         usual = fields.usual_cap(session, run.prompt.model, judge)
         with st.container(horizontal=True):
             parameters = fields.parameter_fields(before, key=f"retry_{run.id}")

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.judge import library
 from evalgate_core.models.access import Role, open_endpoint
 from evalgate_core.models.families import family_conflict
-from evalgate_core.models.responding import Parameters
 from evalgate_core.store.session import Session
 from evalgate_core.wording import dollars
 from evalgate_ui.figures import figure_text, read_figure

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.judge import background, library
 from evalgate_core.judge.plan import Plan, plan_judging
 from evalgate_core.models.access import why_unavailable
-from evalgate_core.models.responding import Parameters, wanted
+from evalgate_core.models.responding import wanted
 from evalgate_core.wording import count
 from evalgate_ui.live import fields
 from evalgate_ui.live.monitor import monitor, watch

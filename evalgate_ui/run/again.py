@@ -129,4 +129,5 @@ def finish_sequel(setup: RunSetup, attempts: list[Attempt], source: Source) -> N
         parent_id=run.id,
         holds=run.source_holds,
         notes=run.source_notes,
+        called_with=run.called_with,
     )

@@ -10,6 +10,7 @@ from uuid import UUID, uuid4
 import streamlit as st
 
 from evalgate_core.domain.judgements import JudgeInfo
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.domain.runs import Attempt, Gate, Source
 from evalgate_core.scoring.gate import evaluate
@@ -59,6 +60,7 @@ def finish_run(
     run_id: UUID | None = None,
     holds: Sequence[str] = (),
     notes: Sequence[str] = (),
+    called_with: tuple[Parameters, ...] = (),
 ) -> None:
     """Scores and saves the run, then opens its report. Returns only after showing a failure."""
     with errors_shown():
@@ -75,6 +77,7 @@ def finish_run(
                 run_id=run_id or _repeatable_id(setup, attempts),
                 holds=holds,
                 notes=notes,
+                called_with=called_with,
             )
             save_run(setup.session, run, setup.prompt.id)
         st.session_state[_SAVED_AT] = time.monotonic()

@@ -5,11 +5,13 @@ from threading import Event
 
 import pytest
 
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.prompts import Prompt
 from evalgate_core.errors import InputError, SettingsError
+from evalgate_core.files.reports import facts
 from evalgate_core.judge import background
 from evalgate_core.judge.plan import Plan
-from evalgate_core.models.responding import Parameters, wanted
+from evalgate_core.models.responding import wanted
 from evalgate_core.store import live, projects, runs
 from evalgate_core.store.errors import ConflictError, UnavailableError
 from tests.support.scoring import attempt
@@ -56,7 +58,7 @@ def test_after_a_crash_only_what_is_missing_is_called(any_session, endpoint):
     assert [r.user for r in endpoint.requests] == ["question 2", "question 3", "question 4"]
     assert (run.results[1].response.text, run.verdict.decision) == ("B", "ship")
     assert live.unfinished_job(any_session) is None
-    assert Parameters.last_noted(run.source_notes).temperature == 0.3
+    assert run.called_with == (Parameters(temperature=0.3),)
 
 
 def test_cancelling_keeps_the_call_in_flight_and_a_second_start_is_refused(session, endpoint):
@@ -140,22 +142,18 @@ def test_a_run_says_how_the_model_was_called_and_how_a_retry_differed(session, e
     endpoint.say(Say("It is", finish="length"))
     first = saved(session, start(session, parameters={"temperature": 0, "max_tokens": 50}))
     judged = saved(session, background.judge_run(session, first, JUDGE, "support"))
-    assert first.source_notes == judged.source_notes
+    assert first.called_with == judged.called_with == (Parameters(temperature=0, max_tokens=50),)
     retried = saved(session, background.retry_errors(session, judged, Parameters(), 2, None))
-    assert retried.source_notes == (
+    assert tuple(facts.notes(retried)[:2]) == (
         "The model was called with temperature 0 and a token limit of 50.",
         "Errors were called again with the endpoint’s default temperature and the endpoint’s "
         "default token limit.",
     )
 
 
-@pytest.mark.parametrize("temperature", [None, 0, 1e-7, 0.1 + 0.2, 2])
-@pytest.mark.parametrize("max_tokens", [None, 1, 32_000])
-def test_parameters_are_read_back_exactly_from_the_notes(temperature, max_tokens):
-    parameters = Parameters(temperature=temperature, max_tokens=max_tokens)
-    notes = parameters.noted_after(Parameters(max_tokens=7).noted_after(["Another note."]))
-    assert Parameters.last_noted(notes) == parameters
-    assert parameters.noted_after(notes) == notes
+def test_a_retry_with_the_same_parameters_is_not_listed_again():
+    usual, longer = Parameters(), Parameters(max_tokens=500)
+    assert longer.after(longer.after(usual.after(()))) == (usual, longer)
 
 
 def test_judging_again_rates_only_the_unscored_and_keeps_a_low_score(session, endpoint):

@@ -180,14 +180,12 @@ def test_kept_judgements_do_not_serve_another_rubric_or_endpoint(endpoint, check
 
 def test_reports_say_how_the_model_was_called_even_after_a_broken_off_retry(endpoint, check):
     endpoint.say(Say("question", finish="length"))
-    first = "The model was called with temperature 0.5 and a token limit of 50."
-    assert first in check(*LIVE, "--temperature", 0.5, "--max-tokens", 50).stdout
+    first = {"temperature": 0.5, "max_tokens": 50}
+    assert check(*LIVE, "--temperature", 0.5, "--max-tokens", 50).report["called_with"] == [first]
     retry = (*LIVE, "--temperature", 0.5, "--max-tokens", 500, "--retry-errors")
     endpoint.say(Say(status=401))
     assert check(*retry).returncode == 2
-    report = check(*retry).stdout
-    assert first in report
-    assert "Errors were called again with temperature 0.5 and a token limit of 500." in report
+    assert check(*retry).report["called_with"] == [first, first | {"max_tokens": 500}]
 
 
 def test_a_second_endpoint_for_the_judge_never_gets_the_first_ones_key(endpoint, check):

@@ -33,8 +33,10 @@ def counts(run: RunSummary) -> str:
 
 
 def notes(run: RunSummary) -> list[str]:
-    """Sentences about the run's files, unstable cases and the judge."""
+    """Sentences about the run's files, its calls, unstable cases and the judge."""
     said = list(run.source_notes)
+    said += [f"The model was called with {first}." for first in run.called_with[:1]]
+    said += [f"Errors were called again with {later}." for later in run.called_with[1:]]
     if unstable := run.tally.unstable:
         names = some([quote(name) for name in unstable], most=10)
         said.append(f"Trials disagree in {count(len(unstable), 'unstable case')}: {names}.")
