@@ -24,7 +24,8 @@ _STEPS = {
 
 def landing(*, interrupted: bool) -> None:
     st.space("medium")
-    with st.container(horizontal_alignment="center"), st.container(width=1080, gap="large"):
+    centred = st.container(horizontal_alignment="center", key="landing")
+    with centred, st.container(width=1080, gap="large"):
         pitch, door = st.columns([3, 2], gap="large")
         with pitch:
             _pitch()

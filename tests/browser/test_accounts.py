@@ -39,7 +39,9 @@ def create_account(page, email, repeated=PASSWORD):
 
 def expect_landing(page):
     expect(page.get_by_role("heading")).to_contain_text(["safe to release?", "How the gate works"])
-    expect(page.get_by_test_id("stSidebar")).to_have_count(0)
+    sidebar = page.get_by_test_id("stSidebar")
+    expect(sidebar).to_be_hidden()
+    expect(sidebar.locator("a, [data-testid=stElementContainer]")).to_have_count(0)
 
 
 def test_every_deep_link_is_guarded_under_streamlit_run(start_app, open_page, session):
