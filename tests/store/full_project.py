@@ -6,6 +6,7 @@ from uuid import uuid4
 from pydantic import TypeAdapter
 
 from evalgate_core.demo.story import load_demo
+from evalgate_core.domain.parameters import Parameters
 from evalgate_core.domain.responses import Response
 from evalgate_core.spec_agent import saved
 from evalgate_core.spec_agent.measures import measure
@@ -43,6 +44,7 @@ def fill_project(session):
     )
     prompt = PROMPT.model_copy(update={"name": MARK, "text": MARK, "tools": ({"name": "pay"},)})
     run = run_of([rich], MARK + AWKWARD, prompt)
+    run = run.model_copy(update={"called_with": (Parameters(temperature=0.5), Parameters())})
     runs.save_checked_run(session, run)
     version, stored = runs.get_prompt_id(session, run.id), cases.find_case(session, MARK)
     drafts.save_drafts(session, version, {stored.id: Response(text=MARK, latency_ms=0.1)})
