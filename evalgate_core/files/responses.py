@@ -118,7 +118,8 @@ def _other_question(record: Record, case: Case) -> str | None:
 
 def _leave_out_checks(findings: Findings, place: str, record: Record, case: Case) -> None:
     """Checks come from the case. One that only the response's row has would go unmade."""
-    checks = {c: record[c] for c in record if c in CHECK_COLUMNS and record[c] != getattr(case, c)}
+    given = {c: tuple(v) if type(v) is list else v for c, v in record.items() if c in CHECK_COLUMNS}
+    checks = {column: check for column, check in given.items() if check != getattr(case, column)}
     if not checks:
         return
     in_row = Case(name=case.name, input=case.input, status="draft", **checks)

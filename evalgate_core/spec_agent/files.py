@@ -24,7 +24,7 @@ Kind = TypeVar("Kind", bound=Record)
 
 @cache
 def recordings() -> dict[str, Trace]:
-    """Unedited runs of real models, by golden case. The featured one comes first."""
+    """Unedited runs of real models, by file name. The featured one comes first."""
     paths = sorted(RECORDINGS.glob("*.json"), key=lambda path: (path.stem != FEATURED, path.stem))
     return {path.stem: read_trace(path) for path in paths}
 
